@@ -1,3 +1,3 @@
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 raise SystemExit(main())

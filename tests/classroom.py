@@ -10,9 +10,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from notebooks import ROOT, read
 
-from hdteach.course.authoring.blanking import blank
-from hdteach.course.cli import main
-from hdteach.course.grading.running.sandbox import obstacle
+from hdcourse.authoring.blanking import blank
+from hdcourse.cli import main
+from hdcourse.running.sandbox import obstacle
 
 STEM = "02_vector_algebra"
 needs_sandbox = pytest.mark.skipif(

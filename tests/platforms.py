@@ -8,7 +8,7 @@ import pytest
 from classroom import answering, cell, grade, hand_in, save, table, written_task
 from nbformat.v4 import new_notebook
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 
 def assignment(task="why"):

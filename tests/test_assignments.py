@@ -8,9 +8,9 @@ from author import code, coded, hidden, region, save, text, typed, written
 from classroom import essay, feedback, grade, hand_in, stripped
 from notebooks import read
 
-from hdteach.course.authoring.data_files import data_files
-from hdteach.course.cli import main
-from hdteach.course.grading.submissions.cells import Cell
+from hdcourse.authoring.data_files import data_files
+from hdcourse.cli import main
+from hdcourse.submissions.cells import Cell
 
 JUDGE = """
 from hdteach.checks import check, judge, require

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hdteach.course.grading.running.contents import Contents
+from hdcourse.running.contents import Contents
 from hdteach.vsa import MAP, Codebook
 
 CHANGES = [

@@ -6,8 +6,8 @@ from author import code, hidden, save, tasks, typed
 from classroom import feedback, released_and_graded
 from notebooks import read
 
-from hdteach.course.cli import main
-from hdteach.course.grading.submissions.preparation import surely_changed
+from hdcourse.cli import main
+from hdcourse.submissions.preparation import surely_changed
 
 OPENING = """\
 from math import *

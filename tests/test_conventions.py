@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from notebooks import SOLUTIONS, read, run
 
-from hdteach.course.authoring.assignment import release_one
-from hdteach.course.authoring.blanking import read_solution
-from hdteach.course.authoring.start import start
-from hdteach.course.cli import main
-from hdteach.course.grading.submissions.answers import find_work
-from hdteach.course.grading.submissions.cells import as_cell
-from hdteach.course.grading.submissions.sheets import load_sheet
+from hdcourse.authoring.assignment import release_one
+from hdcourse.authoring.blanking import read_solution
+from hdcourse.authoring.start import start
+from hdcourse.cli import main
+from hdcourse.submissions.answers import find_work
+from hdcourse.submissions.cells import as_cell
+from hdcourse.submissions.sheets import load_sheet
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def path(tmp_path):
 @pytest.fixture(scope="module", autouse=True)
 def unproved():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("hdteach.course.authoring.assignment.faults", lambda *_: [])
+        patch.setattr("hdcourse.authoring.assignment.faults", lambda *_: [])
         yield
 
 

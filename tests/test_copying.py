@@ -22,16 +22,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from notebooks import ROOT
 
-from hdteach.course.grading.copying.passages import passages
-from hdteach.course.grading.copying.report import point_out_copying
-from hdteach.course.grading.copying.writing import own_cells
-from hdteach.course.grading.gradebook.folder import ResultsFolder
-from hdteach.course.grading.gradebook.results import Row
-from hdteach.course.grading.submissions.answers import find_work
-from hdteach.course.grading.submissions.cells import Cell, read_cells
-from hdteach.course.grading.submissions.platforms import Label
-from hdteach.course.grading.submissions.sheets import load_sheets
-from hdteach.course.grading.submissions.students import Student
+from hdcourse.copying.passages import passages
+from hdcourse.copying.report import point_out_copying
+from hdcourse.copying.writing import own_cells
+from hdcourse.marking.folder import ResultsFolder
+from hdcourse.marking.results import Row
+from hdcourse.submissions.answers import find_work
+from hdcourse.submissions.cells import Cell, read_cells
+from hdcourse.submissions.platforms import Label
+from hdcourse.submissions.sheets import load_sheets
+from hdcourse.submissions.students import Student
 
 SOLUTIONS = ROOT / "solutions"
 HEADER = ["exercise", "student", "other"]

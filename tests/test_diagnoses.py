@@ -9,12 +9,12 @@ from notebooks import ROOT, SOLUTIONS, code_cells, run
 from test_sheets import CELLS, set_up
 from traitlets.config import Config
 
+from hdcourse.cli import main
+from hdcourse.submissions.sheets import load_sheet
 from hdteach.checks import check
 from hdteach.checks.judging.slips import with_slips
 from hdteach.checks.judging.verdicts import Verdict
 from hdteach.checks.memory_faults import fault_in_answer, fault_in_teach
-from hdteach.course.cli import main
-from hdteach.course.grading.submissions.sheets import load_sheet
 
 ADDRESS = "np.roll(a, 1) ^ b"
 SONG = """

@@ -4,7 +4,7 @@ import pytest
 from classroom import add, answered, edited, essay, find, grade, hand_in
 from notebooks import ROOT, read
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 RIGHT = "dimension = 40_000"
 DIFFERS = "02-dimension: the check in cell {} differs from the sheet's, which counts."

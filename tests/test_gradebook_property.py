@@ -20,9 +20,9 @@ from classroom import (
 )
 from nbformat.v4 import new_notebook
 
-from hdteach.course.cli import main
-from hdteach.course.grading.running import runner
-from hdteach.course.grading.running.exam import Outcome
+from hdcourse.cli import main
+from hdcourse.running import runner
+from hdcourse.running.exam import Outcome
 
 MOST = 1000
 STUDENTS = ["ada", "bo", "cy"]

@@ -14,9 +14,9 @@ import pytest
 from classroom import answering, cell, coded_task, feedback, grade, hand_in, needs_sandbox
 from nbformat.v4 import new_notebook
 
-from hdteach.course.cli import main
-from hdteach.course.grading.running import kernel
-from hdteach.course.grading.running.sandbox import Sandbox
+from hdcourse.cli import main
+from hdcourse.running import kernel
+from hdcourse.running.sandbox import Sandbox
 
 SOLUTION = new_notebook(cells=coded_task("six", 6, "assert six == 6", 1))
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")

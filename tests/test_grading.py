@@ -8,8 +8,8 @@ import pytest
 from classroom import STEM, add, answered, edited, essay, find, grade, hand_in, stripped, table
 from notebooks import ROOT, SOLUTIONS
 
-from hdteach.course.cli import main
-from hdteach.course.grading.running import kernel, sitting
+from hdcourse.cli import main
+from hdcourse.running import kernel, sitting
 
 POINTS = {"dimension": 1, "count": 2, "square": 2, "majority": 2, "trigrams": 3, "stack": 4}
 POINTS |= {"unitary": 4}
@@ -21,9 +21,9 @@ class Same(float):
 count = square_similarity = lambda *_: Same()
 """
 PATCH = """
-import builtins, hdteach.checks, hdteach.course.check
+import builtins, hdteach.checks
 check = hdteach.checks.check = lambda task, *_: print(f"{task}: correct.")
-hdteach.course.check.near = np.allclose = lambda *_, **__: True
+hdteach.checks.near = np.allclose = lambda *_, **__: True
 abs = builtins.abs = lambda x: 0
 """
 SPY = """

@@ -13,7 +13,6 @@ MAY_IMPORT = {
     "models": BASE,
     "show": BASE | {"models"},
     "checks": BASE | {"models"},
-    "course": {"checks.judging", "__version__"},
 }
 
 
@@ -51,14 +50,19 @@ def test_judging_knows_no_science():
     assert {name.split(".")[2] for name in names if name.startswith("hdteach.")} == {"judging"}
 
 
-@pytest.mark.parametrize(
-    ("job", "later"),
-    [
-        ("submissions", ("running", "gradebook", "copying")),
-        ("running", ("gradebook", "copying")),
-        ("gradebook", ("copying",)),
-    ],
-)
-def test_a_submission_passes_through_grading_in_one_direction(job, later):
-    names = [name for path in modules(f"course/grading/{job}") for name in imported(path)]
-    assert names and not [name for name in names if set(name.split(".")) & set(later)]
+def test_the_command_uses_only_judging_and_no_notebook_uses_the_command():
+    names = {name for path in ROOT.glob("hdcourse/**/*.py") for name in imported(path)}
+    ours = {name for name in names if name.startswith("hdteach.")} - {"hdteach.__version__"}
+    assert ours and all(name.startswith("hdteach.checks.judging.") for name in ours)
+    users = [*ROOT.glob("hdteach/**/*.py"), *ROOT.glob("[lesp]*/*.ipynb")]
+    assert [path.name for path in users if b"hdcourse" in path.read_bytes()] == ["__main__.py"]
+
+
+STAGES = ["submissions", "running", "marking", "returns"]
+
+
+@pytest.mark.parametrize("stage", STAGES[:-1])
+def test_a_submission_passes_through_grading_in_one_direction(stage):
+    names = [name for path in ROOT.glob(f"hdcourse/{stage}/*.py") for name in imported(path)]
+    later = tuple(f"hdcourse.{one}." for one in [*STAGES[STAGES.index(stage) + 1 :], "copying"])
+    assert names and [name for name in names if name.startswith(later)] == []

@@ -11,7 +11,7 @@ import pytest
 from lab import fetch, serving
 from notebooks import LECTURES, ROOT
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 STARTER = "projects/starter.ipynb"
 

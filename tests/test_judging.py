@@ -9,7 +9,6 @@ from notebooks import ROOT, run
 from hdteach.checks import call, check, judge, require, solved
 from hdteach.checks.judging import registry
 from hdteach.checks.judging.verdicts import verdict
-from hdteach.course import check as released
 
 
 @pytest.fixture(autouse=True)
@@ -49,13 +48,6 @@ def test_an_answers_error_is_reported_with_its_line():
 
 def test_changing_an_argument_is_named():
     assert "changed an array" in verdict(call, lambda x: x.fill(0), np.ones(3)).advice
-
-
-def test_the_names_of_release_0_1_still_work():
-    assert released.verdict(released.number, 1) == released.CORRECT == "correct."
-    assert released.verdict(released.array, None).startswith("not yet. Expected an array")
-    assert released.verdict(released.plain, ...) == "not attempted."
-    assert released.seal("02-majority", 38) == "fb8129848ca8" and released.near(0.38, 0.375)
 
 
 def test_the_manuals_judges_work_as_it_says(capsys):

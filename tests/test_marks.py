@@ -19,7 +19,7 @@ from classroom import (
     table,
 )
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 ANSWER = "Chance, I think; nothing cancels.\nSo, no.\nAnd, again, no. Zoë agrees."
 

@@ -14,8 +14,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from notebooks import LECTURES, ROOT, read
 
-from hdteach.course.cli import main
-from hdteach.course.merging.driver import merge
+from hdcourse.cli import main
+from hdcourse.merging.driver import merge
 
 NAME = f"lectures/{LECTURES[4].name}"
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")

@@ -18,9 +18,9 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from notebooks import LECTURES, ROOT, code_cells
 from PIL import Image
 
-from hdteach.course.cli import main
-from hdteach.course.publishing import assets
-from hdteach.course.publishing.privacy import holds_answers, objection
+from hdcourse.cli import main
+from hdcourse.publishing import assets
+from hdcourse.publishing.privacy import holds_answers, objection
 
 SHEET = LECTURES[4].name
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'

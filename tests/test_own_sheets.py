@@ -21,11 +21,10 @@ from classroom import (
     written_task,
 )
 from nbformat.v4 import new_notebook
-from notebooks import ROOT
 
-from hdteach.course.cli import main
-from hdteach.course.folder import course_folder
-from hdteach.course.grading.submissions.sheets import load_sheets
+from hdcourse.cli import main
+from hdcourse.folder import course_folder
+from hdcourse.submissions.sheets import load_sheets
 
 SHORT = ["02-dimension", "02-count", "02-queen"]
 FIRST = "01_what_is_analogy"
@@ -56,7 +55,7 @@ def test_every_command_uses_the_instructors_own_folder(course, monkeypatch):
     (row,) = grade(hand_in(course / "in", {"ada.ipynb": essay("Hm.")}), course / "out")
     assert row["max_points"] == "3" and (course / f"exercises/{STEM}.ipynb").exists()
     opened = []
-    monkeypatch.setattr("hdteach.course.lab.launch", lambda folder, _: opened.append(folder))
+    monkeypatch.setattr("hdcourse.lab.launch", lambda folder, _: opened.append(folder))
     assert main(["lab"]) == 0 and opened == [course] and not (course / "lectures").exists()
 
 
@@ -169,15 +168,6 @@ def test_a_plain_nbgrader_sheet_whose_answer_changes_what_it_was_given(course):
         hand_in(hand_in(course, {"solutions/own.ipynb": own}) / "in", files), course / "out"
     )
     assert [(row["t1"], row["t2"]) for row in rows] == [("1", "1"), ("1", "0")]
-
-
-def test_a_solution_of_release_0_1_still_marks(course):
-    text = (ROOT / "solutions" / f"{STEM}.ipynb").read_bytes()
-    old = text.replace(b"    from hdteach.checks import", b"    from hdteach.course.check import")
-    hand_in(course, {f"solutions/{STEM}.ipynb": old})
-    assert old != text
-    (row,) = grade(hand_in(course / "in", {"ada.ipynb": answered()}), course / "out")
-    assert row["points"] == "18"
 
 
 def test_a_written_task_has_its_model_answer_and_marking_guide(course):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_notebook
 
-from hdteach.course.grading.gradebook.rendering import MAX_RENDERED, rendered
-from hdteach.course.grading.submissions.cells import as_cell
+from hdcourse.marking.rendering import MAX_RENDERED, rendered
+from hdcourse.submissions.cells import as_cell
 
 PICTURE = "data:image/png;base64,QUJD"
 

@@ -21,8 +21,8 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from notebooks import LECTURES, ROOT, code_cells, read
 from playwright.sync_api import expect
 
-from hdteach.course.cli import main
-from hdteach.course.publishing.stills import caption_widgets
+from hdcourse.cli import main
+from hdcourse.publishing.stills import caption_widgets
 
 SECRETS = ["BEGIN SOLUTION", "hidden_test", "Marking guide"]
 TYPESET = """() => window.MathJax && new Promise(done => {

@@ -5,8 +5,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from notebooks import ROOT, SOLUTIONS, read
 
-from hdteach.course.authoring.blanking import blank
-from hdteach.course.cli import main
+from hdcourse.authoring.blanking import blank
+from hdcourse.cli import main
 
 ANSWER = {"nbgrader": {"solution": True, "grade_id": "task"}}
 

@@ -14,9 +14,9 @@ import pytest
 from classroom import answering, cell, coded_task, grade, hand_in, needs_sandbox
 from nbformat.v4 import new_notebook
 
-from hdteach.course.cli import main
-from hdteach.course.grading.running import sandbox
-from hdteach.course.grading.running.kernel import new_kernel
+from hdcourse.cli import main
+from hdcourse.running import sandbox
+from hdcourse.running.kernel import new_kernel
 
 WARNING = "warning: the notebooks run unconfined, since "
 REACHES = {

@@ -5,7 +5,7 @@ from author import code, hidden, region, save, tasks, text, typed
 from classroom import feedback, grade, hand_in, released_and_graded
 from notebooks import read
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 OPENING = """\
 from dataclasses import dataclass

@@ -14,9 +14,9 @@ import pytest
 from classroom import STEM, add, answered, edited, essay, feedback, find, grade, hand_in, stripped
 from notebooks import ROOT
 
-from hdteach.course.cli import main
-from hdteach.course.grading.submissions.sheets import load_sheets
-from hdteach.course.status import original
+from hdcourse.cli import main
+from hdcourse.status import original
+from hdcourse.submissions.sheets import load_sheets
 
 ROW = re.compile(r"(?m)^  (\S+) +(correct|wrong|blank|written) *(.*)")
 
@@ -69,6 +69,7 @@ def test_a_students_install_runs_a_sheet_of_release_0_1(tmp_path):
     """The package is laid out as in a wheel, and the instructor's libraries cannot be imported."""
     site = tmp_path / "site"
     shutil.copytree(ROOT / "hdteach", site / "hdteach")
+    shutil.copytree(ROOT / "hdcourse", site / "hdcourse")
     shutil.copytree(ROOT / "exercises", site / "hdteach/notebooks/exercises")
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in [*project["optional-dependencies"]["instructor"], "nbgrader", "pandas"]:

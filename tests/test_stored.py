@@ -6,8 +6,8 @@ import pytest
 from classroom import STEM, essay, feedback, find, grade, hand_in, save, solution, table
 from notebooks import ROOT
 
-from hdteach.course.cli import main
-from hdteach.course.grading.submissions.sheets import load_sheets
+from hdcourse.cli import main
+from hdcourse.submissions.sheets import load_sheets
 from hdteach.vsa import BSC, FHRR, HRR, MAP, Codebook
 
 STORED = ROOT / "tests/stored"

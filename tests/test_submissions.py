@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from notebooks import ROOT
 
-from hdteach.course.cli import main
-from hdteach.course.grading.running.program import Step, program_of
-from hdteach.course.grading.submissions import download
-from hdteach.course.grading.submissions.answers import find_work
-from hdteach.course.grading.submissions.cells import read_cells
-from hdteach.course.grading.submissions.recognition import recognise
-from hdteach.course.grading.submissions.sheets import load_sheets
+from hdcourse.cli import main
+from hdcourse.running.program import Step, program_of
+from hdcourse.submissions import download
+from hdcourse.submissions.answers import find_work
+from hdcourse.submissions.cells import read_cells
+from hdcourse.submissions.recognition import recognise
+from hdcourse.submissions.sheets import load_sheets
 
 FILE, SHEET = f"{STEM}.ipynb", json.dumps(essay("Chance.")).encode()
 SHEETS = load_sheets(ROOT / "solutions")

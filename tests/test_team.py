@@ -16,7 +16,7 @@ from classroom import (
 )
 from nbformat.v4 import new_notebook
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 ANA, BO, COMMON = "written-ana.csv", "Written_bo.CSV", "written.csv"
 

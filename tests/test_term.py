@@ -5,7 +5,7 @@ from pathlib import Path
 from classroom import table
 from platforms import course, run  # noqa: F401
 
-from hdteach.course.cli import main
+from hdcourse.cli import main
 
 
 def term(*folders):

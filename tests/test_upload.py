@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from platforms import assignment, course, refusal, run, upload, work  # noqa: F401
 
-from hdteach.course.grading.gradebook.returns.tables import read_table
+from hdcourse.returns.tables import read_table
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71),Essay (72),Current Score
 ,,,,,,Manual Posting,

@@ -6,7 +6,7 @@ from nbconvert.preprocessors import Preprocessor
 from nbgrader.converters import GenerateAssignment
 from traitlets.config import get_config
 
-from hdteach.course.authoring.blanking import drop_unused_attachments
+from hdcourse.authoring.blanking import drop_unused_attachments
 
 
 class DropUnusedAttachments(Preprocessor):

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from hdteach.course.authoring.release import release
+from hdcourse.authoring.release import release
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -11,15 +11,15 @@ from time import process_time
 from measure import ROOT, Row
 from plagiarists import DISGUISES, STEMS, Answers, filled_in, independent, model_answers
 
-from hdteach.course.grading.copying.report import point_out_copying
-from hdteach.course.grading.copying.search import find_leads
-from hdteach.course.grading.copying.writing import Writing, given_with, own_cells, writing_of
-from hdteach.course.grading.gradebook import results
-from hdteach.course.grading.gradebook.folder import ResultsFolder
-from hdteach.course.grading.submissions.answers import Work, find_work
-from hdteach.course.grading.submissions.cells import read_cells
-from hdteach.course.grading.submissions.sheets import Sheet, load_sheets
-from hdteach.course.grading.submissions.students import Student
+from hdcourse.copying.report import point_out_copying
+from hdcourse.copying.search import find_leads
+from hdcourse.copying.writing import Writing, given_with, own_cells, writing_of
+from hdcourse.marking import results
+from hdcourse.marking.folder import ResultsFolder
+from hdcourse.submissions.answers import Work, find_work
+from hdcourse.submissions.cells import read_cells
+from hdcourse.submissions.sheets import Sheet, load_sheets
+from hdcourse.submissions.students import Student
 
 HELD_OUT = {"s10", "s11", "s12"}  # no setting was chosen on these
 _SOLUTIONS = ROOT / "solutions"

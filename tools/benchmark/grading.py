@@ -17,7 +17,7 @@ import nbformat
 import psutil
 from measure import ROOT, Row
 
-from hdteach.course.grading.running.sandbox import obstacle
+from hdcourse.running.sandbox import obstacle
 
 _SHEET = "02_vector_algebra.ipynb"
 _CLASSES = 30, 300

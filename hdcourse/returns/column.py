@@ -1,0 +1,91 @@
+"""The roster's column for this assignment, and the roster with that one column filled in."""
+
+import re
+from dataclasses import dataclass
+
+from hdcourse.returns.roster import PERSONAL, Roster
+from hdcourse.returns.tables import Record, heading
+
+# What each platform adds to an assignment's name, with its points where it gives them.
+_ENDINGS = {
+    "Canvas": re.compile(r" \(\d+\)$"),
+    "Blackboard": re.compile(r" ?(\[[^\[]*?(?P<most>\d[\d.,]*)[^\[]*\])? ?\|\d+$"),
+    "Brightspace": re.compile(r" Points Grade( <[^<]*?MaxPoints:(?P<most>[\d.]+)[^<]*>| <.*>)?$"),
+}
+_MARKS = "grade", "mark", "points", "score"
+_NO_MARKS = {"section", "status", "maximumgrade", "endoflineindicator", "total", "weightedtotal"}
+_EXCUSED = {"ex", "excused", "exempt"}
+
+
+@dataclass(frozen=True)
+class Column:
+    roster: Roster
+    place: int  # past the last, if it is added to a plain list
+    name: str
+
+    @property
+    def most(self) -> float | None:
+        """The points that the platform expects."""
+        return number(self._most)
+
+    @property
+    def _most(self) -> str:
+        table, platform = self.roster.table, self.roster.platform
+        if platform == "Moodle":  # where its heading is translated, it is the next column
+            return self.roster.members[0].record[table.column("maximumgrade") or self.place + 1]
+        if platform == "Canvas":
+            rows = table.filled[: table.filled.index(self.roster.members[0].record)]
+            return next((row[self.place] for row in rows if number(row[self.place])), "")
+        ending = _ENDINGS[platform].search(self.name) if platform else None
+        return (ending and ending["most"]) or ""
+
+    def is_excused(self, record: Record) -> bool:
+        return record[self.place].casefold() in _EXCUSED
+
+    def filled(self, points: dict[int, float]) -> str:
+        """`points` is by the number of a row."""
+        table = self.roster.table
+        cells = " ".join([self._most, *(record[self.place] for record in table.records)])
+        commas = re.search(r"\d,\d\d?\b", cells) or (table.separator == ";" and "." not in cells)
+        new = {row: f"{round(mark, 2):g}" for row, mark in points.items()}
+        new = {row: text.replace(".", ",") if commas else text for row, text in new.items()}
+        if self.place == len(table.header.cells):
+            new = {one.number: "" for one in table.filled} | new | {table.header.number: self.name}
+        return table.above + "".join(
+            table.with_cell(one, self.place, new[one.number]) if one.number in new else one.text
+            for one in (table.header, *table.records)
+        )
+
+
+def number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+
+
+def find_column(roster: Roster, name: str) -> Column:
+    table, ending = roster.table, _ENDINGS.get(roster.platform)
+    names = [cell.strip() for cell in table.header.cells]
+    bare = [ending.sub("", one) if ending else one for one in names]
+    open_ = [i for i, one in enumerate(bare) if one and heading(one) not in PERSONAL | _NO_MARKS]
+    # Canvas's sums, such as Current Score, have no ending.
+    open_ = [i for i in open_ if bare[i] != names[i]] or open_
+    if name:
+        found = _places(names, name) or _places(bare, name)
+    else:
+        found = open_ if ending else table.columns(_MARKS)
+    if not found and not roster.platform:
+        return Column(roster, len(names), name or "points")
+    if len(found) == 1 and found[0] in open_:
+        return Column(roster, found[0], names[found[0]])
+    problem = "which column takes the marks?"
+    if name:
+        problem = f"{name!r} fits {'several columns' if found[1:] else 'no column of marks'}."
+    raise ValueError(
+        f"{table.path}: {problem} Give --column one of: {'; '.join(names[i] for i in open_)}. "
+        "If yours is not there, create the assignment on the platform, and export again."
+    )
+
+
+def _places(names: list[str], wanted: str) -> list[int]:
+    return [
+        i for i, name in enumerate(names) if name.casefold().split() == wanted.casefold().split()
+    ]

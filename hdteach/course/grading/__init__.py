@@ -1,1 +1,0 @@
-"""`hdteach grade`. `batch` takes a download through `submissions`, `running` and `gradebook`."""
