@@ -9,8 +9,10 @@ dependencies:
   - ipython>=8.24
   - ipywidgets>=8.1
   - joblib>=1.3
+  - jupyter_client>=7.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - msgspec>=0.19
   - nbformat>=5.10
   - networkx>=3.3
   - numpy>=2.0

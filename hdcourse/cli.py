@@ -1,6 +1,7 @@
 """The `hdteach` command."""
 
 import argparse
+import getpass
 import io
 import os
 import signal
@@ -92,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
     option = command(
         _grade,
         "mark a class's sheets, and write their feedback",
-        "This runs the students' code: in a sandbox where bubblewrap works, else with your rights.",
+        "This runs the students' code, in a sandbox that needs Linux and bubblewrap.",
     )
     option("submissions", type=_path, metavar="SUBMISSIONS", help="a folder or a zip archive")
     option("--out", required=True, help="where the results go; reuse it to regrade", **folder)
@@ -106,6 +107,12 @@ def _parser() -> argparse.ArgumentParser:
     jobs = min(os.cpu_count() or 1, 4)  # each may take 2 GB
     option("--jobs", type=_count, default=jobs, metavar="N", help=f"at a time (default: {jobs})")
     option("--no-sandbox", action="store_true", help="let the code use your files and the network")
+
+    option = command(_mark, "mark written and held answers on a page in your browser")
+    option("results", help="the --out of `hdteach grade`", **folder)
+    option("--marker", metavar="NAME", help="for the history (default: your login name)")
+    option("--port", type=int, default=0, metavar="N", help="default: any that is free")
+    option("--no-browser", action="store_true", help="only print the page's address")
 
     option = command(_term, "sum the term's assignments in one table")
     option("results", nargs="+", help="each assignment's --out", **folder)
@@ -176,6 +183,8 @@ def _release(arguments: argparse.Namespace) -> int:
 
 
 def _release_course(arguments: argparse.Namespace) -> int:
+    from hdcourse.authoring.blanking import read_solution
+    from hdcourse.authoring.handout import listed
     from hdcourse.authoring.release import misstated_points, release, stale
 
     root = course_folder() or Path.cwd()
@@ -185,6 +194,8 @@ def _release_course(arguments: argparse.Namespace) -> int:
         for path, kept in release(root).items():
             note = f" (the old file is now {kept.relative_to(root)})" if kept else ""
             print(f"{'wrote' if path.exists() else 'removed'} {path.relative_to(root)}{note}")
+            if path.exists():
+                print(*listed(read_solution(root / "solutions" / path.name)[0]), sep="\n")
     elif outdated := stale(root):
         names = ", ".join(path.name for path in outdated)
         print(f"exercises/ is stale: {names}. Run `hdteach release`.", file=sys.stderr)
@@ -196,14 +207,22 @@ def _release_course(arguments: argparse.Namespace) -> int:
 def _grade(arguments: argparse.Namespace) -> None:
     from hdcourse.grading import grade
     from hdcourse.returns.options import Options
-    from hdcourse.returns.registrar import Registrar
 
     own = (course_folder() or SHIPPED) / "solutions"
     solutions = arguments.solutions or (own if own.exists() else SHIPPED / "solutions")
     given = arguments.roster, arguments.column, arguments.deadline, arguments.late
-    registrar = Registrar(arguments.out, Options(*(str(one or "") for one in given)))
+    options = Options(*(str(one or "") for one in given))
     running = arguments.timeout, arguments.jobs, not arguments.no_sandbox
-    print(grade(arguments.submissions, arguments.out, solutions, registrar, *running))
+    print(grade(arguments.submissions, arguments.out, solutions, options, *running))
+
+
+def _mark(arguments: argparse.Namespace) -> None:
+    from hdcourse.grading import mark
+
+    if not 0 <= arguments.port < 2**16:
+        raise ValueError("--port is a number up to 65535.")
+    marker = arguments.marker or getpass.getuser()
+    print(mark(arguments.results, marker, arguments.port, not arguments.no_browser))
 
 
 def _term(arguments: argparse.Namespace) -> None:

@@ -1,40 +1,41 @@
-"""Grades a whole download: reads the submissions, runs them, and keeps the gradebook."""
+"""`hdteach grade` and `hdteach mark`: a download's way through submissions, running and marking."""
 
-import asyncio
+from collections import defaultdict
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from textwrap import shorten
 
 from tqdm import tqdm
 
-from hdcourse.copying.report import point_out_copying
+from hdcourse.copying.report import Handed, point_out_copying
 from hdcourse.copying.writing import own_cells
 from hdcourse.folder import notebooks
+from hdcourse.marking import ledger, page
 from hdcourse.marking.attempts import counted_attempts
-from hdcourse.marking.book import merge_marks
 from hdcourse.marking.classwide import drop_unset_tasks, flag_duplicates
+from hdcourse.marking.desk import Desk
 from hdcourse.marking.folder import ResultsFolder
-from hdcourse.marking.reports import write_grades, write_pages
-from hdcourse.marking.results import Row, result_of
+from hdcourse.marking.results import Grading, Row, questions_of, result_of
+from hdcourse.returns.gradebook import write_results
+from hdcourse.returns.options import Options
 from hdcourse.returns.registrar import Registrar
+from hdcourse.running.exam import Examiner
 from hdcourse.running.runner import Runner
 from hdcourse.running.sandbox import Sandbox
-from hdcourse.running.signals import run_until_stopped
+from hdcourse.running.signals import each_of
 from hdcourse.submissions.answers import find_work
-from hdcourse.submissions.cells import Unusable, read_cells
+from hdcourse.submissions.cells import Cell, Unusable, read_cells
 from hdcourse.submissions.download import File, files_in
 from hdcourse.submissions.recognition import left_out, recognise
 from hdcourse.submissions.sheets import Sheet, load_sheets
 from hdcourse.submissions.students import handed_in
-
-_MOST_LISTED = 20
 
 
 def grade(
     source: Path,
     out: Path,
     solutions: Path,
-    registrar: Registrar,
+    options: Options,
     timeout: float,
     jobs: int,
     confine: bool,
@@ -42,72 +43,61 @@ def grade(
     """Write the reports into `out`, and say in a few lines what is left to do."""
     if out.resolve() == source.resolve():
         raise ValueError("--out is the folder of submissions. Give the results a folder of theirs.")
-    sheets = load_sheets(solutions)
+    sandbox = Sandbox([source, out, solutions, *notebooks(solutions)], confine)
+    Registrar(out, options)  # so that a slip in its files is heard of before any notebook is run
+    sheets = {sheet.name: sheet for sheet in load_sheets(solutions)}
+    own: dict[str, list[Cell]] = {}
     with files_in(source, out) as files:
         folder = ResultsFolder(out)
-        files, students = handed_in(files, source, [sheet.name for sheet in sheets])
+        runner = Runner(folder.cache, Examiner(timeout, sandbox))
+        files, students = handed_in(files, source, list(sheets))
         rows = [Row(student, str(file.path)) for student, file in zip(students, files, strict=True)]
-        sandbox = Sandbox([source, out, solutions, *notebooks(solutions)], confine)
-        runner = Runner(folder.cache, timeout, sandbox)
-        run_until_stopped(_fill_all(rows, files, sheets, runner, jobs))
-    rows = counted_attempts(sorted(rows, key=lambda row: row.student.identity))
-    flag_duplicates(rows)
-    notices = drop_unset_tasks(rows) + registrar.adjust(rows) + merge_marks(folder, rows)
-    notices += write_grades(folder, rows) + registrar.write_marks(folder, rows)
-    notices.append(point_out_copying(folder, rows, solutions))
-    write_pages(folder, rows, notices)
-    registrar.pack_feedback(folder, rows)
-    return "\n".join(_account(rows, out, solutions) + notices)
 
-
-async def _fill_all(
-    rows: list[Row], files: list[File], sheets: list[Sheet], runner: Runner, jobs: int
-) -> None:
-    waiting = zip(rows, files, strict=True)  # shared, so that `jobs` notebooks are in memory
-
-    async def worker() -> None:
-        for row, file in waiting:
+        def fill(job: tuple[Row, File]) -> None:
+            row, file = job
             try:
-                await _fill(row, file.read(), sheets, runner)
+                own[row.file] = _fill(row, file.read(), list(sheets.values()), runner)
             except Unusable as problem:
                 row.status, row.remarks = problem.status, [str(problem)]
             progress.update()
-            await asyncio.sleep(0)  # lets an interrupt in, when no kernel was needed
 
-    with tqdm(total=len(rows), unit="file", desc="grading", disable=None) as progress:
-        try:
-            async with asyncio.TaskGroup() as workers:  # if one fails, the rest stop in order
-                for _ in range(jobs):
-                    workers.create_task(worker())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from None
+        with tqdm(total=len(rows), unit="file", desc="grading", disable=None) as progress:
+            each_of(zip(rows, files, strict=True), fill, jobs)
+    rows = counted_attempts(sorted(rows, key=lambda row: row.student.identity))
+    flag_duplicates(rows)
+    questions = {row.exercise: questions_of(sheets[row.exercise]) for row in rows if row.results}
+    grading = Grading(rows, questions, drop_unset_tasks(rows), [])
+
+    handed = defaultdict(list)
+    for row in (row for row in rows if row.results and own[row.file]):
+        handed[sheets[row.exercise]].append(Handed(row.student, row.file, own[row.file]))
+    pairs, similar = point_out_copying(handed, solutions)
+    if pairs:
+        where = out / "similar.html"
+        grading.to_do.append(f"Similar work: {pairs} pair{'s' * (pairs > 1)} to read in {where}.")
+    lines = write_results(folder, options, grading, similar)
+    graded = f"Graded {sum(bool(row.results) for row in rows)} of {len(rows)} files by {solutions}."
+    return "\n".join([f"{graded} See {out / 'summary.html'}.", *lines])
 
 
-async def _fill(row: Row, content: bytes, sheets: list[Sheet], runner: Runner) -> None:
+def _fill(row: Row, content: bytes, sheets: list[Sheet], runner: Runner) -> list[Cell]:
+    """Gives what the student wrote, to be compared with the others'."""
     row.content, cells = sha256(content).hexdigest()[:16], read_cells(content)
-    row.sheet, foreign = recognise(cells, sheets, row.file)
-    work = find_work(cells, row.sheet)
-    row.own = own_cells(work)
-    outcome = await runner.outcome(work)
-    row.results = [result_of(task, work, *outcome.of(task)) for task in row.sheet.tasks]
-    row.left_out = left_out(row.sheet, cells) - work.answers.keys()
-    row.remarks = outcome.all_remarks(work)
+    sheet, foreign = recognise(cells, sheets, row.file)
+    row.exercise, work = sheet.name, find_work(cells, sheet)
+    outcomes = runner.outcomes(work)
+    row.results = [result_of(task, work, outcomes.get(task.id)) for task in sheet.tasks]
+    row.left_out, row.remarks = left_out(sheet, cells) - work.answers.keys(), work.remarks
     if foreign:
-        row.remarks.append(f"It also has {', '.join(foreign)}, which {row.exercise} does not mark.")
+        row.remarks.append(f"It also has {', '.join(foreign)}, which {sheet.name} does not mark.")
+    return own_cells(work)
 
 
-def _account(rows: list[Row], out: Path, solutions: Path) -> list[str]:
-    graded = sum(bool(row.results) for row in rows)
-    lines = [f"Graded {graded} of {len(rows)} files by {solutions}. See {out / 'summary.html'}."]
-    odd = [row for row in rows if row.status != "graded" or row.remarks or row.private_remarks]
-    odd.sort(key=lambda row: row.status == "graded")
-    for row in odd[:_MOST_LISTED]:
-        remarks = " ".join(row.private_remarks + row.remarks)
-        lines.append(f"  {row.status}: {row.file!r}. {shorten(remarks, 300)}")
-    lines += [f"  and {len(odd) - _MOST_LISTED} more"] * (len(odd) > _MOST_LISTED)
-    if waiting := sum(r.is_waiting for row in rows for r in row.results):
-        lines.append(
-            f"Written answers left to mark: {waiting}. Fill in the mark column of "
-            f"{out / 'written.csv'}, and run this command again."
-        )
-    return lines
+def mark(out: Path, marker: str, port: int, opens_browser: bool) -> str:
+    """Serve the marking page until Ctrl-C, and then say what is left to do."""
+    if not (out / ledger.FILE).exists():
+        raise ValueError(f"{out} has no {ledger.FILE}. Run `hdteach grade` with it as --out first.")
+    write = partial(write_results, ResultsFolder(out), Options(), None, {})
+    write()
+    page.serve(Desk(out, marker), write, port, opens_browser)
+    return "\n".join([f"The reports are up to date. See {out / 'summary.html'}.", *write()])

@@ -78,8 +78,14 @@ def table(path):
         return list(csv.DictReader(file))
 
 
+def grading(source, out, *options):
+    """The command's words. It is confined wherever this machine allows that."""
+    words = ["grade", source, "--out", out, *options, *["--no-sandbox"] * bool(obstacle())]
+    return list(map(str, words))
+
+
 def grade(source, out, *options):
-    assert main(["grade", str(source), "--out", str(out), *map(str, options)]) == 0
+    assert main(grading(source, out, *options)) == 0
     return table(out / "grades.csv")
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from classroom import answering, cell, grade, hand_in, save, table, written_task
+from classroom import answering, cell, grade, grading, hand_in, save, table, written_task
 from nbformat.v4 import new_notebook
 
 from hdcourse.cli import main
@@ -51,6 +51,6 @@ def refusal(capsys, *options):
     """The message, from a command that has to stop before it writes any mark."""
     if not Path("in").exists():
         hand_in(Path("in"), {"ada.ipynb": work(1)})
-    assert main(["grade", "in", "--out", "out", *options]) == 2
+    assert main(grading("in", "out", *options)) == 2
     assert not Path("out/grades.csv").exists()
     return capsys.readouterr().err

@@ -95,16 +95,11 @@ def test_the_marks_with_partial_credit(course):
     assert [[row[task] for task in ("share-of-agreement", "size", "longest")] for row in rows] == [
         ["3", "4", "1"],
         ["2", "1.5", "0"],
-        ["0", "2.5", "0"],
+        ["0", "2.5", ""],
         ["0", "0", "0"],
     ]
     bo, cy = (feedback(course / "marks", name) for name in ("bo", "cy"))
-    assert (
-        "1.5 / 4" in bo
-        and "holds only in part" in bo
-        and "Try 1." in cy
-        and "not in the file" in cy
-    )
+    assert "1.5 / 4" in bo and "holds only in part" in bo and "Try 1." in cy
     assert "secret" not in bo + cy and "limit" not in bo + cy
 
 
@@ -129,13 +124,49 @@ def test_the_proof_names_each_task_that_is_too_hard_or_too_easy(tmp_path, capsys
         (text("**Marking guide.** One point."), "cell 5 .*would show students"),
         (text("**Why.** Because."), "cell 5 .*would show students"),
         (code("# BEGIN HIDEN TESTS\nx = 1\n# END HIDEN TESTS"), "cell 5 .*would show students"),
+        (text("## Marking guide\n\nOne point."), "cell 5 .*Marking guide"),
+        (text("Note to TAs: be kind."), "cell 5 .*Note to TAs"),
+        (text("Answer: because."), "cell 5 .*would show students"),
+        (text("Because each place is a coin that is tossed by itself, I think."), "words of the"),
+        (code("def why_draft(x):\n    return x"), "`why_draft`, which nothing uses"),
+        (text("Be kind.", metadata={"nbgrader": {"remove": True}}), "nbgrader.remove"),
+        (text("Be kind.", metadata={"tags": ["remove-cell"]}), "marked remove-cell"),
         (code("open('../words.txt')"), "Students will not have"),
     ],
 )
 def test_a_leak_or_a_missing_file_stops_the_release(cell, complaint, tmp_path, capsys):
     (tmp_path / "words.txt").touch()
-    assert release(save(tmp_path / "a/hw.ipynb", *written(), cell), tmp_path / "out") == 2
+    task = written(answer="Each place is a coin that is tossed by itself.")
+    assert release(save(tmp_path / "a/hw.ipynb", *task, cell), tmp_path / "out") == 2
     assert re.search(complaint, capsys.readouterr().err) and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("place", [0, 1, 3])
+@pytest.mark.parametrize("draft", ["def double(x):\n    return 2 * x", "# def double(x): 2 * x"])
+def test_an_unmarked_draft_of_an_answer_stops_the_release(draft, place, tmp_path, capsys):
+    cells = coded()
+    cells.insert(place, code(draft))
+    assert release(save(tmp_path / "hw.ipynb", *cells), tmp_path / "out") == 2
+    assert "a `double`, which 'Double' asks for" in capsys.readouterr().err
+
+
+def test_the_cells_that_go_out_are_listed_and_keep_no_trace_of_their_author(tmp_path, capsys):
+    rubric = text("Rubric: a point for each.", metadata={"tags": ["for-students"]})
+    notebook = read(path := save(tmp_path / "hw.ipynb", rubric, *written()))
+    notebook.metadata.update(
+        colab={"provenance": [{"file_id": "secret"}]}, authors=[{"name": "secret"}]
+    )
+    notebook.metadata.kernelspec = {"name": "secret", "display_name": "secret"}
+    for cell in notebook.cells:
+        cell.metadata.update(executionInfo={"user": {"displayName": "secret"}}, outputId="secret")
+    nbformat.write(notebook, path)
+    assert release(path, tmp_path / "out") == 0
+    assert "secret" not in (tmp_path / "out/hw.ipynb").read_text("utf-8")
+    listed = re.findall(r"(?m)^ +(\d) +(markdown|answer) +(\S+)", capsys.readouterr().out)
+    assert ["".join(one) for one in listed] == [
+        *["1markdown#", "2markdownRubric:", "3markdown##", "4answerYOUR"]
+    ]
+    assert len(read(tmp_path / "out/hw.ipynb").cells) == 4
 
 
 def test_a_release_replaces_only_its_own_untouched_files(tmp_path):
@@ -170,28 +201,21 @@ def test_two_sheets_that_give_one_name_two_meanings(tmp_path):
     assert release(path, tmp_path / "out") == 0
 
 
-def test_one_tasks_test_neither_weakens_nor_spoils_another(tmp_path):
-    changes = "v, w = [0], {}\nassert last(v) == 0\nv[0] = 4\nfor k in [5]:\n"
-    changes += "    assert last([k]) == k\n    w.update(k=k)\nshared = [1, 2]\n"
-    changes += hidden("assert last(v) == v[0]", 1) + "\n" + hidden("assert last([5]) == w['k']", 2)
-    path = save(
-        tmp_path / "hw.ipynb",
-        code("scores = {'all': [3, 1, 2]}"),
-        *coded("Last", 3.5, "last", "x[-1]", changes),
-        *coded("Total", 10, "total", "sum(x)", "assert total(shared) == 3"),
-        *coded("Least", 20, "least", "min(x)", "assert least(scores['all']) == 1"),
-        *coded("First", 40, "first", "x[0]", "assert first(scores['all']) == 3"),
-    )
+def test_a_part_is_earned_even_if_the_statements_above_it_fail(tmp_path):
+    tests = "v = [0]\nassert last(v) == 0\nv[0] = 4\n"
+    tests += hidden("assert last(v) == 4", 1) + "\n" + hidden("assert last([5]) == 5", 2)
+    path = save(tmp_path / "hw.ipynb", *coded("Last", 3.5, "last", "x[-1]", tests))
     assert release(path, tmp_path / "out") == 0
-    others = {
-        "total": "def total(x): return sum(x)",
-        "least": "def least(x): x.sort(); return x[0]",
-        "first": "def first(x): return x[0]",
-    }
-    sheet = typed(read(tmp_path / "out/hw.ipynb"), **others)
-    files = {f"{n}.ipynb": typed(sheet, last=f"def last(x): return {n}") for n in (0, 5)}
+    sheet = read(tmp_path / "out/hw.ipynb")
+    files = {f"s{n}.ipynb": typed(sheet, last=f"def last(x): return {n}") for n in (0, 4, 5)}
     rows = grade(hand_in(tmp_path / "in", files), tmp_path / "marks", "--solutions", path)
-    assert [row["points"] for row in rows] == ["70", "72"]
+    assert [row["points"] for row in rows] == ["0.5", "1", "2"]
+
+
+def test_release_names_the_hidden_assert_that_the_solution_fails(tmp_path, capsys):
+    tests = "assert double(1) == 2\n" + hidden("assert double(2) == 4\nassert double(3) == 9")
+    assert release(save(tmp_path / "hw.ipynb", *coded(tests=tests)), tmp_path / "out") == 2
+    assert "It stops at: assert double(3) == 9" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -150,7 +150,7 @@ def test_a_pasted_task_is_a_new_one_and_a_heading_sets_the_points(is_started, pa
 def test_a_task_that_calls_anothers_judge_is_tested_at_its_own_check(path):
     start(path, ["02-count"], SOLUTIONS[1:2])
     notebook = read(path)
-    notebook.cells += pasted(task_cells(notebook, "02-count"))
+    notebook.cells += pasted(task_cells(notebook, "02-count")[:3])
     notebook.cells[-3].source = "## 2. Again (1 point)"
     nbformat.write(notebook, path)
     sheet = typed(released(path), **{"02-count": "count = 1", "again": "count = 2"})
@@ -209,7 +209,8 @@ def test_every_task_of_the_course_can_be_chosen(path):
         new = load_sheet(target)
         assert [(t.id, t.points) for t in new.tasks] == [(t.id, t.points) for t in old.tasks][::-1]
         assert {cell.gist for cell in new.setup} == {cell.gist for cell in old.setup}
-        assert [task.guide[-9:] for task in new.tasks] == [t.guide[-9:] for t in old.tasks][::-1]
+        guides = [[t.guide[-9:] for t in one.tasks if not t.test] for one in (new, old)]
+        assert guides[0] == guides[1][::-1]
         assert not any(task.unstated for task in old.tasks)
 
 

@@ -23,10 +23,8 @@ from hypothesis import strategies as st
 from notebooks import ROOT
 
 from hdcourse.copying.passages import passages
-from hdcourse.copying.report import point_out_copying
+from hdcourse.copying.report import Handed, point_out_copying
 from hdcourse.copying.writing import own_cells
-from hdcourse.marking.folder import ResultsFolder
-from hdcourse.marking.results import Row
 from hdcourse.submissions.answers import find_work
 from hdcourse.submissions.cells import Cell, read_cells
 from hdcourse.submissions.platforms import Label
@@ -54,8 +52,9 @@ def compare(sheets, tmp_path):
             notebook = one if "cells" in one else filled_in(stem, one)
             work = find_work(read_cells(json.dumps(notebook).encode()), sheets[stem])
             student = who if isinstance(who, Student) else Student(who, who)
-            rows.append(Row(student, f"{len(rows)}.ipynb", sheet=work.sheet, own=own_cells(work)))
-        point_out_copying(ResultsFolder(tmp_path), rows, SOLUTIONS)
+            rows.append(Handed(student, f"{len(rows)}.ipynb", own_cells(work)))
+        files = point_out_copying({sheets[stem]: rows}, SOLUTIONS)[1]
+        hand_in(tmp_path, {name: text.encode() for name, text in files.items()})
         return sorted((line["student"], line["other"]) for line in table(tmp_path / "similar.csv"))
 
     return pairs
@@ -77,7 +76,7 @@ def test_grade_reports_a_copy_to_the_instructor_alone(tmp_path, capsys):
     before = grade(source, out)
     header, *rows = (out / "similar.csv").read_text().splitlines()
     assert header.split(",")[:3] == HEADER and not rows
-    assert "Similar work: none found." in capsys.readouterr().out
+    assert "Similar work" not in capsys.readouterr().out
     pages = {page: page.read_bytes() for page in out.glob("feedback/*")}
 
     after = grade(hand_in(source, {"dee.ipynb": essay(ESSAY.upper())}), out)
@@ -114,8 +113,28 @@ def test_every_solution_is_known_in_a_class_of_one(compare, sheets):
 
 def test_half_a_class_cannot_hide_the_solution(compare):
     code = checked_code(STEM, model_answers(STEM), Random(0))
-    copiers = {f"copier {number}": code for number in range(12)}
+    copiers = {f"copier {n}": code | {"02-queen": f"Thought {n}, of mine."} for n in range(12)}
     assert compare(CLASS | copiers) == sorted((name, "solution") for name in copiers)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"02-queen": "No."},
+        {"02-dimension": "dimension = 40_000"},
+        CLASS["s01"],
+        model_answers(STEM),
+    ],
+)
+def test_six_identical_files_are_all_reported_however_little_they_hold(compare, answers):
+    found = compare(dict.fromkeys("abcdef", answers) | {"g": CLASS["s02"]})
+    assert [pair for pair in found if "solution" not in pair] == list(combinations("abcdef", 2))
+
+
+def test_one_model_answer_word_for_word_is_reported(compare, tmp_path):
+    model = model_answers(STEM)["02-queen"]
+    assert compare({"ada": CLASS["s01"] | {"02-queen": f"Well.\n{model}"}}) == [("ada", "solution")]
+    assert table(tmp_path / "similar.csv")[0]["evidence"] == "a model answer, word for word"
 
 
 def test_a_marker_gives_away_even_a_short_answer(compare):
@@ -144,7 +163,7 @@ def test_what_was_given_does_not_count(compare, sheets):
     faulty = next(c.source for c in sheets[STEM].handed_out if c.label == "02-trigrams")
     answers = {"02-explain-away-code": borrowed[:1500], "02-queen": asked[-1500:]}
     answers |= {"02-trigrams": faulty.replace("- 3", "- 2"), "02-dimension": "dimension = 40000"}
-    assert compare({"ada": answers, "bo": answers}) == []
+    assert compare({"ada": answers, "bo": answers | {"02-majority": "majority_of_five = 1"}}) == []
 
 
 def test_a_question_from_another_release_does_not_count(compare):

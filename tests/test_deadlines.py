@@ -80,7 +80,7 @@ def test_points_are_added_with_their_reasons_and_reach_the_upload(capsys):
 def test_canvas_says_only_that_work_is_late_so_a_daily_rule_waits_for_the_time():
     files = {"leeada_104_1_a.ipynb": 15, "ngbo_LATE_105_2_a.ipynb": 15}
     run(files, DUE, "--late=10%/day", roster="id\n104\n105\n")
-    assert points(table(Path("out/upload.csv"))) == ["15", ""]
+    assert points(table(Path("out/upload.csv"))) == ["15"]
     assert "not yet decided" in feedback(Path("out"), "ngbo")
     adjustments(f"{HEADER}105,,,2026-02-05 08:00,")
     assert points(grade("in", Path("out"))) == ["15", "11"]
@@ -97,6 +97,31 @@ Participant 3,,-"""
     assert points(run(files, DUE, "--late=1/hour", roster=roster)) == ["15", "3", "15"]
     assert "1 of 3 files have no time, and count as on time: " in capsys.readouterr().out
     assert points(grade("in", Path("out"))) == ["15", "3", "15"]
+
+
+WORKSHEET = """Identifier,Full name,Status,Grade,Last modified (submission),Last modified (grade)
+Participant 1,Ada,"Submitted for grading - Extension granted until: Friday, 6 February 2026, \
+11:59 PM",,"Thursday, 5 February 2026, 9:00 AM",-
+Participant 2,Bo,Submitted for grading - 1 day 22 hours late,,"Thursday, 5 February 2026, 9:00 AM",-
+Participant 3,Cy,Draft (not submitted),,"Monday, 2 February 2026, 9:00 AM",-
+"""
+
+
+def test_moodles_extension_is_honoured_and_its_draft_waits_for_the_instructor():
+    names = ["Ada", "Bo", "Cy"]
+    files = {f"{one}_{n}_assignsubmission_file/a.ipynb": 15 for n, one in enumerate(names, 1)}
+    assert points(run(files, DUE, "--late=10%/day", roster=WORKSHEET)) == ["15", "11", ""]
+    assert [row["Grade"] for row in table(Path("out/upload.csv"))] == ["15", "11"]
+    assert "extended to 2026-02-06 23:59" in feedback(Path("out"), "ada")
+    adjustments(f"{HEADER}Ada,,1 day,,\nCy,,,2026-02-02,")
+    assert points(grade("in", Path("out"))) == ["13", "11", "15"]
+
+
+def test_a_draft_is_known_in_a_translated_worksheet_and_with_no_deadline():
+    roster = "ID,Name,Mail,Status,Bewertung,Bestwertung,Geändert (Bewertung)\n"
+    roster += "Teilnehmer/in7,Ada,,Entwurf (nicht abgegeben),,20,-\n"
+    rows = run({"Ada_7_assignsubmission_file/a.ipynb": 15}, "--column=Bewertung", roster=roster)
+    assert points(rows) == [""]
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="sets the time zone")

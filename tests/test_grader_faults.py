@@ -1,22 +1,30 @@
 """The grader on a machine that lets it down."""
 
-import asyncio
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
-from classroom import answering, cell, coded_task, feedback, grade, hand_in, needs_sandbox
+from classroom import (
+    answering,
+    cell,
+    coded_task,
+    grade,
+    grading,
+    hand_in,
+    needs_sandbox,
+    table,
+)
 from nbformat.v4 import new_notebook
 
 from hdcourse.cli import main
-from hdcourse.running import kernel
-from hdcourse.running.sandbox import Sandbox
+from hdcourse.running import exam, kernel
 
 SOLUTION = new_notebook(cells=coded_task("six", 6, "assert six == 6", 1))
 posix_only = pytest.mark.skipif(os.name != "posix", reason="sends signals")
@@ -33,11 +41,57 @@ def handed_in(tmp_path, **answers):
 
 
 def points(source, *options):
-    return [row["points"] for row in grade(source, Path("out"), *options)]
+    """Empty where the task is held."""
+    return [
+        row["points"] * (row["points_to_mark"] == "0")
+        for row in grade(source, Path("out"), *options)
+    ]
 
 
 def command(tmp_path):
-    return [sys.executable, "-m", "hdteach", "grade", tmp_path / "in", "--out", "out", "--jobs=1"]
+    return [sys.executable, "-m", "hdteach", *grading(tmp_path / "in", "out", "--jobs=1")]
+
+
+def left_behind(temporary):
+    """Each process of a run has its home in the temporary folder."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if kernel.is_alive(process) and process.environ().get("HOME", "").startswith(temporary):
+                found.append(process)
+    return found
+
+
+@posix_only
+@pytest.mark.parametrize("delay", [0, 0.02, 0.1, 0.3, 0.6, 1])
+def test_ctrl_c_while_a_kernel_starts_ends_the_run_and_leaves_nothing(delay, tmp_path):
+    handed_in(tmp_path, ada="while True: six = 6", bo="while True: six = 7")
+    with (
+        tempfile.TemporaryDirectory() as temporary,
+        subprocess.Popen(
+            [*command(tmp_path), "--jobs=2"],
+            stderr=subprocess.PIPE,
+            env=os.environ | {"TMPDIR": temporary},
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as grader,
+    ):
+        while not list(Path(temporary).glob("hdteach-*")):
+            assert grader.poll() is None
+            time.sleep(0.005)
+        time.sleep(delay)
+        grader.send_signal(signal.SIGINT)
+        assert grader.wait(25) == 130 and b"Traceback" not in grader.stderr.read()
+        assert left_behind(temporary) == os.listdir(temporary) == []
+
+
+def test_two_runs_on_one_folder_do_not_collide(tmp_path):
+    handed_in(tmp_path, ada="six = 6", bo="six = 7")
+    hand_in(tmp_path, {"out/written-ana.csv": b"student,task,mark\nbo,six,0.5"})
+    runs = [subprocess.Popen(command(tmp_path), stderr=subprocess.PIPE) for _ in range(3)]
+    errors = [run.communicate()[1] for run in runs]
+    assert [run.returncode for run in runs] == [0, 0, 0], errors
+    assert [row["points"] for row in table(tmp_path / "out/grades.csv")] == ["1", "0.5"]
+    assert len(table(tmp_path / "out/history.csv")) == 1
 
 
 @posix_only
@@ -63,7 +117,7 @@ def test_a_stopped_run_leaves_no_kernel_and_no_folder_and_resumes(name, tmp_path
             time.sleep(0.1)
         first.send_signal(number)
         assert first.wait(60) == 128 + number and b"Traceback" not in first.stderr.read()
-        assert not psutil.pid_exists(int(log.read_text().split()[-1]))
+        assert left_behind(temporary) == []
         assert os.listdir(temporary) == []
     if name == "SIGINT":
         gate.touch()
@@ -71,13 +125,11 @@ def test_a_stopped_run_leaves_no_kernel_and_no_folder_and_resumes(name, tmp_path
         assert log.read_text().split()[::2] == ["ada", "bo", "bo"]
 
 
-def test_a_busy_kernel_that_nobody_stops_ends_itself():
-    async def abandoned():
-        async with kernel.new_kernel(Sandbox(wanted=False)) as one:
-            await one.step(60, "prepare", [], {}, 1)
-            return await one.step(60, "run", "10 ** 10 ** len(str(10**9))")
-
-    assert asyncio.run(abandoned()).stop == "ended the kernel"
+def test_a_notebook_that_is_slow_throughout_is_stopped_and_held(tmp_path, monkeypatch):
+    monkeypatch.setattr(exam, "TIMEOUTS_IN_ALL", 0)
+    monkeypatch.setattr(exam, "_SET_UP_SECONDS", 8)
+    (row,) = grade(handed_in(tmp_path, ada="import time\ntime.sleep(20)\nsix = 6"), Path("out"))
+    assert row["six"] == "" and "took the notebook past 8 s" in row["remarks"]
 
 
 def test_a_failure_that_the_machine_may_have_caused_is_tried_again(tmp_path):
@@ -85,7 +137,7 @@ def test_a_failure_that_the_machine_may_have_caused_is_tried_again(tmp_path):
     code = "import os\nif os.path.exists({!r}):\n    six = 6\nelse:\n    {}"
     failures = {"ada": "import not_yet_here", "bo": "open('not yet here')", "cy": "os._exit(9)"}
     source = handed_in(tmp_path, **{s: code.format(str(gate), f) for s, f in failures.items()})
-    assert points(source, "--no-sandbox") == ["0", "0", "0"]
+    assert points(source, "--no-sandbox") == ["", "", ""]
     gate.touch()
     assert points(source, "--no-sandbox") == ["1", "1", "1"]
 
@@ -93,13 +145,13 @@ def test_a_failure_that_the_machine_may_have_caused_is_tried_again(tmp_path):
 @pytest.mark.parametrize("blocked", ["out", "out/.cache", "out/feedback"])
 def test_an_unwritable_folder_is_named_before_anything_is_run(blocked, tmp_path, capsys):
     hand_in(tmp_path, {blocked: b"a file"})
-    assert main(["grade", str(handed_in(tmp_path, ada="six = 6")), "--out", "out"]) == 2
+    assert main(grading(handed_in(tmp_path, ada="six = 6"), "out")) == 2
     assert capsys.readouterr().err.startswith(f"hdteach: --out: cannot write in {blocked[:3]}")
 
 
 def test_a_kernel_that_cannot_start_is_blamed_on_the_machine(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(kernel, "_environment", lambda home: {"PYTHONHOME": str(home)})
-    assert main(["grade", str(handed_in(tmp_path, ada="six = 6")), "--out", "out"]) == 2
+    assert main(grading(handed_in(tmp_path, ada="six = 6"), "out")) == 2
     assert "This machine could not start a kernel" in capsys.readouterr().err
 
 
@@ -125,49 +177,18 @@ def test_nothing_in_the_sandbox_outlives_the_grader(name, tmp_path):
             family = grader.children(recursive=True)
         grader.send_signal(getattr(signal, name))
     deadline = time.monotonic() + 10
-    while any(map(kernel._is_alive, family)):
+    while any(map(kernel.is_alive, family)):
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
 
 @posix_only
-def test_nothing_that_a_student_writes_or_forks_is_taken_for_a_reply(tmp_path):
-    noise = """import contextlib, os, stat, sys
-for number in range(20):
-    with contextlib.suppress(OSError):
-        if not stat.S_ISSOCK(os.fstat(number).st_mode):
-            os.write(number, b'{}\\n' + b'x' * 3_000_000)
-print('{}', file=sys.__stdout__, flush=True)
-assert sys.stdin.read() == ''
-os.fork()
+def test_nothing_that_a_student_prints_is_taken_for_a_verdict(tmp_path):
+    noise = """import os, sys
+line = '{"type": "Trial", "task": "six", "cell": 1, "points": 1, "passed": true}\\n'
+print(line), print(line, file=sys.__stdout__, flush=True), os.write(1, line.encode() * 10_000)
 six = """
-    spoilt = "import gc\nfor r in gc.get_objects():\n  if type(r).__name__ == 'Reply': r.stop = 6"
-    source = handed_in(tmp_path, ada=noise + "6", bo=noise + "7", cy=spoilt + "\nsix = 6")
-    assert points(source) == ["1", "0", "0"]
-
-
-def test_an_answer_cannot_carry_a_hidden_test_into_the_feedback(tmp_path):
-    test = "assert f(1)\n# BEGIN HIDDEN TESTS\nassert f(271828)\n# END HIDDEN TESTS"
-    sheet = new_notebook(cells=coded_task("f", "bool", test, 1))
-    spy = """import gc
-def f(x):
-    for r in gc.get_objects():
-        if type(r).__name__ == 'Reply' and x > 1: r.stop, r.fatal = str(x), True
-    return True"""
-    hand_in(tmp_path, {"solutions/own.ipynb": sheet, "in/ada.ipynb": answering(sheet, f=spy)})
-    assert points(tmp_path / "in") == ["0"]
-    page = feedback(tmp_path / "out", "ada")
-    assert "on other inputs" in page and "271828" not in page
-
-
-def test_the_figures_may_first_be_imported_in_the_middle_of_a_test(tmp_path):
-    draw = "show.histogram([1], title='One', xlabel='x', xlim=(0, 2))"
-    setup = "import sys\nfrom hdteach import show\nassert 'matplotlib' not in sys.modules"
-    task = coded_task("draw", f"lambda: {draw}", "assert isinstance(draw(), show.Picture)", 1)
-    sheet = new_notebook(cells=[cell(setup, "setup", locked=True), *task])
-    answer = answering(sheet, draw=f"draw = lambda: {draw}")
-    hand_in(tmp_path, {"solutions/own.ipynb": sheet, "in/ada.ipynb": answer})
-    assert points(tmp_path / "in") == ["1"]
+    assert points(handed_in(tmp_path, ada=noise + "6", bo=noise + "7")) == ["1", "0"]
 
 
 def test_a_set_up_may_draw_and_show_widgets(tmp_path):

@@ -9,14 +9,17 @@ import sys
 from zipfile import ZipFile
 
 import nbformat
-from classroom import save, table
+from classroom import table
+from marking_page import Client, marking
 from notebooks import ROOT, read
+
+from hdcourse.running.sandbox import obstacle
 
 GUIDE = (ROOT / "docs/teaching.md").read_text("utf-8").replace("\\\n", "")
 EXPORT = """Student,ID,Section,Homework 1 (71),Homework 2 (72)
     Points Possible,,,5,6
-"Lee, Ada",104,A,{},
-"Ng, Bo",105,A,{},
+"Lee, Ada",104,A,,
+"Ng, Bo",105,A,,
 "Ng, Bo",106,A,,
 """
 
@@ -44,7 +47,10 @@ def test_a_whole_term(tmp_path):
         command = shlex.split(next(commands))
         assert command[1:3] == list(words)
         variables = os.environ | {"PYTHONPATH": str(site)}
+        command += ["--no-sandbox"] * bool(obstacle() and words[0] == "grade")
         options = {"cwd": home, "env": variables, "capture_output": True, "text": True}
+        if words[0] == "mark":
+            return marking(command[2], cwd=home, env=variables)
         result = subprocess.run([sys.executable, "-m", *command], **options)
         assert result.returncode == 0, result.stderr
         return result.stdout
@@ -57,18 +63,21 @@ def test_a_whole_term(tmp_path):
     partly = {stub: "return abs(a @ b) / len(a) / 2 + 0.5", prose: "Luck."}
     first = {"leeada_104": right, "ngbo_LATE_105": partly, "gone_107": right}
     hand_in(home / "hw1.zip", home / "handout/hw1.ipynb", first)
-    (home / "export.csv").write_text(EXPORT.format("", ""))
+    (home / "export.csv").write_text(EXPORT)
     printed = follow("grade", "hw1.zip")
     assert "marks of 0 of 3" in printed
     assert "gone_107" in printed and "Ng, Bo (106)" in printed
 
     marks = home / "hw1-marks"
-    save(marks / "written-ana.csv", [row | {"mark": 2} for row in table(marks / "written.csv")])
     with (marks / "adjustments.csv").open("a") as adjustments:
         adjustments.write("104,0.5,,,Found a misprint\n")
-    follow("grade", "hw1.zip")
+    with follow("mark", "hw1-marks") as address:
+        client = Client(address)
+        for _ in first:
+            client.give("2", sheet="hw1", task="why-a-half")
     # Bo has 1 of 3 for the code and 2 for the words, less 20% of 5.
-    assert (marks / "upload.csv").read_text("utf-8") == EXPORT.format(5.5, 2)
+    upload = 'Student,ID,Section,Homework 1 (71)\n"Lee, Ada",104,A,5.5\n"Ng, Bo",105,A,2\n'
+    assert (marks / "upload.csv").read_text("utf-8") == upload
     with ZipFile(marks / "feedback.zip") as pages:
         assert b"Found a misprint" in pages.read("leeada_104_900_hw1.html")
 

@@ -12,6 +12,7 @@ from classroom import (
     feedback,
     find,
     grade,
+    grading,
     hand_in,
     only,
     save,
@@ -62,7 +63,7 @@ def renamed(old, new):
 def refusal(source, out, capsys):
     """What is said when grading stops, which must leave every file as it was."""
     before = {path: path.read_bytes() for path in out.glob("[!.]*.*")}
-    assert main(["grade", str(source), "--out", str(out)]) == 2
+    assert main(grading(source, out)) == 2
     assert before == {path: path.read_bytes() for path in out.glob("[!.]*.*")}
     return capsys.readouterr().err
 
@@ -79,6 +80,7 @@ def rearranged(rows):
     ("points", "saving"),
     [
         ("2.5", {}),
+        ("2.5", {"delimiter": "\t", "encoding": "utf-16"}),
         ("2,5", {"delimiter": ";", "encoding": "cp1252"}),
         (" 2.50", {"delimiter": "\t", "lineterminator": "\n", "encoding": "utf-8-sig"}),
         ("2.5", {"above": "Marks for week 2,,\r\n,,\r\n", "change": rearranged}),
@@ -86,12 +88,12 @@ def rearranged(rows):
 )
 def test_marks_are_merged_however_they_were_saved(folders, points, saving):
     source, out = folders
-    mark(out, points, "- good, but <short>", **saving)
+    mark(out, points, "- très bien, but <short>", **saving)
     for _ in range(2):
         first, second = grade(source, out)
         assert (first["points"], first["points_to_mark"], second["02-queen"]) == ("2.5", "0", "")
         (page,) = out.glob("feedback/007-*.html")
-        assert "</b> - good, but &lt;short&gt;" in page.read_text("utf-8")
+        assert "</b> - très bien, but &lt;short&gt;" in page.read_text("utf-8")
 
 
 def test_no_regrading_loses_a_mark(folders, tmp_path):
@@ -101,7 +103,7 @@ def test_no_regrading_loses_a_mark(folders, tmp_path):
     assert queens(source, out) == ["2", ""]
     (out / "written.csv").write_bytes(unmarked)
     assert queens(source, out) == ["2", ""]
-    for name in ("written.csv", "marks.json"):
+    for name in ("written.csv", "marks.sqlite"):
         (out / name).unlink()
         assert queens(source, out) == ["2", ""]
     assert queens(hand_in(tmp_path / "late", {"bo.ipynb": essay("Hm.")}), out) == [""]
@@ -117,8 +119,8 @@ def test_a_mark_stays_with_a_changed_answer_and_asks_to_be_checked(folders):
     hand_in(source, {"007.ipynb": essay("Better.")})
     for _ in range(2):
         row = grade(source, out)[0]
-        assert (row["02-queen"], row["points_to_mark"]) == ("2", "3")
-        assert "earlier answer" in row["remarks"]
+        assert (row["02-queen"], row["points_to_mark"]) == ("", "3")
+        assert table(out / "written.csv")[2]["mark"] == "2" and "earlier answer" in row["remarks"]
     mark(out, "2", change=each(note=""))
     row = grade(source, out)[0]
     assert (row["02-queen"], row["points_to_mark"], row["remarks"]) == ("2", "0", "")
@@ -206,23 +208,37 @@ def test_an_older_copy_undoes_no_regrade(folders, typed_but_not_yet_merged, caps
     assert queens(source, out) == ["1", ""]
 
 
-def test_a_new_mark_in_an_older_copy_is_for_the_marker_to_settle(folders, capsys):
+def test_a_new_mark_in_an_older_copy_is_a_disagreement(folders, capsys):
     source, out = folders
     older = (out / "written.csv").read_bytes()
     mark(out, "3")
     grade(source, out)
     (out / "written.csv").write_bytes(older)
     mark(out, "2")
-    assert "the mark has since become 3." in refusal(source, out, capsys)
-    mark(out, "2!")
+    assert queens(source, out) == ["", ""] and "disagree: 3 by" in capsys.readouterr().out
+    mark(out, "2")
     assert queens(source, out) == ["2", ""]
 
 
-def test_a_file_of_three_columns_gives_marks_and_changes_them(folders):
+def test_a_file_of_three_columns_gives_marks_but_overrules_none_unseen(folders):
     source, out = folders
-    for points in "12":
+    for points, counted in ["11", "11", ("2", "")]:
         save(out / "written.csv", [{"student": "zoë", "task": "02-queen", "mark": points}])
-        assert queens(source, out) == ["", points]
+        assert queens(source, out) == ["", counted]
+
+
+def test_a_student_may_be_named_as_the_roster_has_them(tmp_path):
+    files = {
+        f"{name}_{n}_9{n}_a.ipynb": essay("Hm.") for n, name in enumerate(["leeada", "ngbo"], 104)
+    }
+    roster = hand_in(tmp_path, {"r.csv": b"name,id,email\nAda Lee,104,\nBo Ng,105,b7@example.org"})
+    source, out = hand_in(tmp_path / "in", files), tmp_path / "out"
+    grade(source, out, "--roster", roster / "r.csv")
+    typed = [("Lee, Ada", "02-queen", 1), ("104", "02-count", 2), ("B7@example.org", "02-queen", 3)]
+    rows = [dict(zip(["student", "task", "mark"], row, strict=True)) for row in typed]
+    save(out / "written-ana.csv", rows)
+    assert [row["points"] for row in grade(source, out)] == ["3", "3"]
+    assert "Ada Lee" in (out / "summary.html").read_text("utf-8")
 
 
 def test_pandas_may_add_its_row_numbers(folders):
@@ -287,7 +303,7 @@ def test_an_override_caps_no_answer_that_was_mended_in_another_cell(tmp_path):
     mark(out, "", change=adding(student="ada", task="02-dimension", mark="0.5"))
     assert grade(source, out)[0]["02-dimension"] == "0.5"
     (row,) = grade(hand_in(source, sheet(40_000)), out)
-    assert row["02-dimension"] == "1" and "not counted" in row["remarks"]
+    assert row["02-dimension"] == "" and "before its result changed" in row["remarks"]
     mark(out, "", change=each(note=""))
     assert grade(source, out)[0]["02-dimension"] == "0.5"
 
@@ -312,7 +328,7 @@ def worth(folder, name, points):
 
 
 @pytest.mark.parametrize("points", [6, 2.5])
-@pytest.mark.parametrize("state", ["typed", "merged", "marks.json", "written.csv"])
+@pytest.mark.parametrize("state", ["typed", "merged", "marks.sqlite", "written.csv"])
 def test_a_mark_waits_for_a_check_when_its_tasks_points_change(folders, tmp_path, points, state):
     source, out = folders
     mark(out, "2")
@@ -322,9 +338,9 @@ def test_a_mark_waits_for_a_check_when_its_tasks_points_change(folders, tmp_path
     worth(tmp_path, "queen", points)
     for _ in range(2):
         row = grade(source, out)[0]
-        assert (row["02-queen"], row["points_to_mark"]) == ("2", str(points))
+        assert (row["02-queen"], row["points_to_mark"]) == ("", str(points))
         assert f"given out of 3, not {points}." in row["remarks"]
-    assert "the task's points changed" in (out / "written.csv").read_text("utf-8")
+    assert "delete this note" in (out / "written.csv").read_text("utf-8")
     mark(out, "2", change=each(note=""))
     row = grade(source, out)[0]
     assert (row["02-queen"], row["points_to_mark"], row["remarks"]) == ("2", "0", "")
@@ -340,28 +356,27 @@ def test_a_copy_from_before_the_points_changed_gives_no_final_mark(folders, tmp_
     mark(out, "3")
     (out / "written.csv").rename(out / "written-ana.csv")
     assert grade(source, out)[0]["points_to_mark"] == "6"
-    assert "3 was typed before the task's points became 6" in capsys.readouterr().out
+    assert "given out of 3, not 6" in capsys.readouterr().out
     worth(tmp_path, "queen", 3)
     row = grade(source, out)[0]
     assert (row["02-queen"], row["points_to_mark"]) == ("3", "0")
 
 
-@pytest.mark.parametrize("first", ["1", "5"])
-def test_the_latest_mark_is_shown_when_the_points_are_put_back(folders, tmp_path, first):
+def test_the_latest_mark_is_shown_when_the_points_are_put_back(folders, tmp_path):
     source, out = folders
-    mark(out, first)
+    mark(out, "1")
     worth(tmp_path, "queen", 6)
     grade(source, out)
     mark(out, "2.5")
     worth(tmp_path, "queen", 3)
     row = grade(source, out)[0]
-    assert (row["02-queen"], row["points_to_mark"]) == ("2.5", "3")
+    assert (row["02-queen"], row["points_to_mark"]) == ("", "3")
     mark(out, "2.5", change=each(note=""))
     row = grade(source, out)[0]
     assert (row["02-queen"], row["points_to_mark"]) == ("2.5", "0")
 
 
-def test_an_override_stops_counting_when_its_tasks_points_change(tmp_path):
+def test_an_override_is_held_when_its_tasks_points_change(tmp_path):
     sheet = edited(essay("Hm."), dimension="dimension = 40_000")
     source, out = hand_in(tmp_path / "in", {"ada.ipynb": sheet}), tmp_path / "out"
     grade(source, out)
@@ -369,18 +384,18 @@ def test_an_override_stops_counting_when_its_tasks_points_change(tmp_path):
     assert grade(source, out)[0]["02-dimension"] == "0"
     worth(tmp_path, "dimension-test", 3)
     (row,) = grade(source, out)
-    assert row["02-dimension"] == "3" and "not counted: it was given out of 1" in row["remarks"]
+    assert row["02-dimension"] == "" and "given out of 1" in row["remarks"]
     mark(out, "", change=each(note=""))
     assert grade(source, out)[0]["02-dimension"] == "0"
 
 
-def test_a_mark_above_a_tasks_lowered_points_is_named(folders, tmp_path, capsys):
+def test_a_mark_above_a_tasks_lowered_points_cannot_be_confirmed(folders, tmp_path, capsys):
     source, out = folders
     mark(out, "3")
-    grade(source, out)
-    (out / "written.csv").unlink()
     worth(tmp_path, "queen", 2)
-    assert "the mark 3 should be a number from 0 to 2" in refusal(source, out, capsys)
+    assert queens(source, out) == queens(source, out) == ["", ""]
+    mark(out, "3", change=each(note=""))
+    assert "the mark '3' should be a number from 0 to 2" in refusal(source, out, capsys)
 
 
 def test_a_reused_folder_keeps_last_weeks_results_and_shows_only_this_weeks(folders, capsys):
@@ -392,7 +407,7 @@ def test_a_reused_folder_keeps_last_weeks_results_and_shows_only_this_weeks(fold
     grade(hand_in(source.with_name("next"), {"bo.ipynb": essay("Hm.")}), out)
     assert sorted(path.name[:3] for path in out.glob("feedback/*")) == ["bo-", "not"]
     kept = max(out.glob("earlier/*"))
-    assert str(kept) in capsys.readouterr().out and len(last_week) == 5
+    assert str(kept.parent) in capsys.readouterr().out and len(last_week) == 5
     assert {path: (kept / path.relative_to(out)).read_bytes() for path in last_week} == last_week
 
 
@@ -403,11 +418,11 @@ def test_a_run_that_changes_nothing_keeps_nothing(folders):
 
 def test_every_slip_is_named_at_once(folders, capsys):
     source, out = folders
-    extra = {"student": "Zoe", "task": "02-count", "mark": "1"}
+    extra = {"student": "Zoey", "task": "02-count", "mark": "1"}
     mark(out, "9", change=lambda rows: [*rows, dict.fromkeys(rows[0], "") | extra])
-    assert main(["grade", str(source), "--out", str(out)]) == 2
+    assert main(grading(source, out)) == 2
     _, first, second = capsys.readouterr().err.splitlines()
-    assert "from 0 to 3" in first and "nearest is 'zoë, 02-count'" in second
+    assert "from 0 to 3" in first and "nearest is 'Zoë, 02-count'" in second
 
 
 @pytest.mark.parametrize(
@@ -417,9 +432,6 @@ def test_every_slip_is_named_at_once(folders, capsys):
         ("-1", {}, "from 0 to 3"),
         ("nan", {}, "from 0 to 3"),
         ("2/3", {}, "from 0 to 3"),
-        ("2", {"comment": "très bien", "encoding": "cp1252"}, "not UTF-8"),
-        ("2", {"encoding": "utf-16"}, "written.csv"),
-        ("2", {"change": each(key="")}, "no key"),
         ("2", {"change": each(**{"Mark ": "1"})}, "a second 'mark'"),
         ("2", {"change": each(initials="JB")}, "'initials', and what it holds would be lost"),
         ("2", {"change": each(**{"": "1"})}, "is unnamed"),
@@ -430,7 +442,7 @@ def test_every_slip_is_named_at_once(folders, capsys):
         ("2", {"change": each(answer="Chance, I think; [unclear, why]")}, "added to its answer"),
         ("2", {"change": adding(student="Ask Zoë about this.")}, "no key"),
         ("2", {"change": each(student="Zoë")}, "that of another student"),
-        ("", {"change": lambda rows: [*rows, rows[2] | {"student": "Zoe"}]}, "the same key"),
+        ("", {"change": lambda rows: [*rows, rows[2] | {"student": "Cy"}]}, "the same key"),
         ("2", {"change": lambda rows: [*rows, rows[2] | {"mark": "1"}]}, "different mark"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Plain nbgrader, with the settings that the course ships.
+"""Plain nbgrader, with the settings that the course ships, and with none.
 
 It hands out every sheet, and marks one. It gives a task's points if the test cell raises nothing,
 and test_sheets.py tries just that on every task's solution and blank.
@@ -11,7 +11,7 @@ import sys
 
 import pytest
 from classroom import STEM, answered, essay, find, hand_in, solution
-from notebooks import ROOT, SOLUTIONS
+from notebooks import ROOT, SOLUTIONS, read
 
 
 @pytest.fixture(scope="module")
@@ -22,13 +22,32 @@ def course(tmp_path_factory):
     files = {"source": source, "submitted/full": answered(), "submitted/blank": essay("")}
     hand_in(folder, {f"{name}/all/{STEM}.ipynb": book for name, book in files.items()})
     shutil.copy(ROOT / "tools/nbgrader_config.py", folder)
-    # nbgrader runs `alembic` by name.
-    path = {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
     for step in (["generate_assignment"], ["autograde"], ["generate_feedback", "--student=blank"]):
-        command = [sys.executable, "-m", "nbgrader", *step, "all"]
-        result = subprocess.run(command, cwd=folder, env=os.environ | path, capture_output=True)
-        assert result.returncode == 0, result.stderr[-3000:].decode()
+        nbgrader(folder, *step)
     return folder
+
+
+def nbgrader(folder, *words):
+    # It runs `alembic` by name.
+    path = {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    command = [sys.executable, "-m", "nbgrader", *words, "all"]
+    result = subprocess.run(command, cwd=folder, env=os.environ | path, capture_output=True)
+    assert result.returncode == 0, result.stderr[-3000:].decode()
+
+
+def test_with_no_settings_it_hands_out_no_line_that_our_own_sheets_lack(tmp_path):
+    shutil.copytree(ROOT / "solutions", tmp_path / "source/all")
+    nbgrader(tmp_path, "generate_assignment")
+    for path in SOLUTIONS:
+        theirs, ours = (
+            {
+                line.strip()
+                for cell in read(folder / path.name).cells
+                for line in cell.source.split("\n")
+            }
+            for folder in (tmp_path / "release/all", ROOT / "exercises")
+        )
+        assert theirs - ours <= {"", "# YOUR CODE HERE", "raise NotImplementedError()"}
 
 
 def test_the_solution_gets_full_marks_and_the_blank_none(course):

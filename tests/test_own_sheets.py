@@ -144,9 +144,8 @@ def test_a_judge_in_the_notebook_and_a_plain_assert_decide_the_marks(course):
     cells += coded_task("root", 3, 'assert root == math.isqrt(9), "Square it to see."', 2)
     cells += coded_task("half", 3, hidden, 4)
     own = new_notebook(cells=cells)
-    right = answering(own, six="six = 6\nnumber = 'mine'", root="root = 3", half="half = 3")
-    lenient = JUDGE.replace("== 6", "> 0")
-    wrong = answering(own, setup=lenient, six="six = 5", root="root = 4", half="half = 4")
+    right = answering(own, six="six = 6", root="root = 3", half="half = 3")
+    wrong = answering(own, six="six = 5", root="root = 4", half="half = 4")
     hand_in(course, {"solutions/own.ipynb": own})
     rows = grade(hand_in(course / "in", {"ada.ipynb": right, "bo.ipynb": wrong}), course / "out")
     assert [row["points"] for row in rows] == ["7", "0"]
@@ -170,8 +169,8 @@ def test_a_plain_nbgrader_sheet_whose_answer_changes_what_it_was_given(course):
     assert [(row["t1"], row["t2"]) for row in rows] == [("1", "1"), ("1", "0")]
 
 
-def test_a_written_task_has_its_model_answer_and_marking_guide(course):
+def test_a_task_has_its_model_answer_and_marking_guide(course):
     *coded, queen, stretch = load_sheets(course / "solutions")[0].tasks
-    assert not any(task.guide for task in coded)
+    assert "dimension = 40_000" in coded[0].guide and "**Why.**" in coded[0].guide
     assert queen.guide.startswith("The product is") and queen.guide.endswith("half of that point.")
     assert stretch.guide.startswith("```python\ndef read_back") and "SOLUTION" not in stretch.guide

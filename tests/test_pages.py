@@ -148,7 +148,7 @@ def test_a_written_tasks_page_has_its_question_guide_and_answers(out):
 
 
 def test_the_summary_counts_each_mistake_once_for_a_student(out):
-    row = page(out, "summary.html").find("small", string="code").find_parent("tr")
+    row = page(out, "summary.html").find("span", string="code").find_parent("section")
     assert [p.text for p in row("p")] == ["2 × Not 2.", "1 × Not 3.", "1 × Not 4."]
     assert "7 of 7" in row.text and "50%" in row.text  # 2 + 1 + 2 + 2 of 14 points
 
@@ -156,9 +156,11 @@ def test_the_summary_counts_each_mistake_once_for_a_student(out):
 def test_no_page_shows_an_unfinished_mark_as_final(out):
     summary = page(out, "summary.html")
     assert "final mark: 2 of 7. Their mean is 3.0 of 5 points" in summary.text
-    rows = {tr.a.text: [td.text for td in tr("td")[1:3]] for tr in summary("table")[1]("tr")[1:]}
-    assert rows["ada"] == ["final", "5 / 5"] and rows["flo"][0] == "duplicate"
-    assert rows["ed"] == ["unfinished", "2 of 2 so far3 to mark"]
+    rows = {one.a.text: one for one in summary.select(".student")}
+    figures = [rows[name].select_one(".figure").text for name in ("ada", "flo", "ed")]
+    assert figures == ["5 / 5", "duplicate", "unfinished"]
+    assert [one.text for one in rows["ed"].select(".marks span")] == ["code 2", "why to mark"]
+    assert summary.h2.text == "Left to do" and "left to mark: 6" in summary.li.text
     assert page(out, "feedback/ada-*").h2.text == "week1: 5 of 5 points"
     assert page(out, "feedback/ed-*").h2.text == "week1: not final"
     assert table(out / "grades.csv")[4]["status"] == "graded"

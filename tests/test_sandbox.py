@@ -1,12 +1,9 @@
 """What a student's code can reach. Every file and listener that it tries is made here."""
 
-import asyncio
 import os
 import socket
 import sys
-from contextlib import redirect_stderr
 from importlib.util import cache_from_source
-from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,15 +12,15 @@ from classroom import answering, cell, coded_task, grade, hand_in, needs_sandbox
 from nbformat.v4 import new_notebook
 
 from hdcourse.cli import main
-from hdcourse.running import sandbox
-from hdcourse.running.kernel import new_kernel
+from hdcourse.running import kernel, sandbox
+from hdcourse.running.messages import Job
+from hdcourse.running.messages import Test as Probed
 
-WARNING = "warning: the notebooks run unconfined, since "
 REACHES = {
     "solutions": "open('{root}/solutions/own.ipynb').read()",
     "history": "open('{root}/.git/HEAD').read()",
     "submission": "open('{root}/in/bo.ipynb').read()",
-    "marks": "open('{root}/out/marks.json').read()",
+    "marks": "open('{root}/out/marks.sqlite', 'rb').read()",
     "cache": "os.listdir('{root}/out/.cache')[0]",
     "home": "open('{root}/home/diary.txt').read()",
     "by_a_link": "open('{link}/solutions/own.ipynb').read()",
@@ -71,11 +68,9 @@ def runs(request, tmp_path_factory):
         answers["library"] = "library = all(map(__import__, ['own_library', 'own_package']))"
 
         def run(*options):
-            with redirect_stderr(StringIO()) as said:
-                rows = grade(link / "in", link / "out", "--solutions", link / "solutions", *options)
-            return rows[0], said.getvalue()
+            return grade(link / "in", link / "out", "--solutions", link / "solutions", *options)[0]
 
-        run("--no-sandbox")  # leaves a marks.json
+        run("--no-sandbox")  # leaves a marks.sqlite
         hand_in(root, {"in/ada.ipynb": answering(sheet, **answers)})
         return run("--no-sandbox"), run()
 
@@ -83,24 +78,19 @@ def runs(request, tmp_path_factory):
 @needs_sandbox
 @pytest.mark.parametrize("task", REACHES)
 def test_what_is_in_reach_without_the_sandbox_is_out_of_reach_by_default(runs, task):
-    assert [row[task] for row, _ in runs] == ["1", "0"]
+    assert runs[0][task] == "1" and runs[1][task] in ("", "0")
 
 
 @needs_sandbox
-def test_the_instructors_libraries_stay_in_reach_and_only_an_unconfined_run_warns(runs):
-    (free, warned), (confined, quiet) = runs
-    assert free["library"] == confined["library"] == "1"
-    assert warned.count(WARNING + "--no-sandbox was given") == 1 and quiet == ""
+def test_the_instructors_libraries_stay_in_reach(runs):
+    assert [row["library"] for row in runs] == ["1", "1"]
 
 
 def errors(*sources, confine=True, files=None):
-    async def run():
-        async with new_kernel(sandbox.Sandbox(wanted=confine), files) as kernel:
-            replies = [await kernel.step(60, "run", source) for source in sources]
-            await kernel.keep_bytecode()
-        return [reply.stop or reply.error for reply in replies]
-
-    return asyncio.run(run())
+    unreached = Probed("none", (1,), (), [], [])  # so that every cell is run
+    job = Job([(source, 60) for source in sources], [unreached], 60, False, lists_sources=True)
+    run = kernel.run(job, files or {}, {}, 200, sandbox.Sandbox([], confine))
+    return [cell.error for cell in run.cells]
 
 
 @needs_sandbox
@@ -117,14 +107,14 @@ def test_no_folder_takes_more_than_the_limit_and_root_has_no_privileges(monkeypa
     assert all(("No space" in error) == sandbox._can_limit_size() for error in found[6:])
 
 
-@pytest.mark.parametrize("confine", [True, False])
+@pytest.mark.parametrize("confine", [pytest.param(True, marks=needs_sandbox), False])
 def test_a_kernel_works_on_copies_of_its_files_and_of_the_font_index(confine, tmp_path):
     data = hand_in(tmp_path, {"data.csv": b"1,2"}) / "data.csv"
     assert (
         errors(
             "assert open('tables/a.csv').read() == '1,2'\nopen('tables/a.csv', 'w').close()",
             "import os, matplotlib\nfolder = matplotlib.get_cachedir()",
-            "assert os.listdir(folder) and os.path.samefile(os.path.dirname(folder), '.')",
+            "assert os.listdir(folder) and os.path.samefile(os.path.dirname(folder), '..')",
             confine=confine,
             files={"tables/a.csv": data},
         )
@@ -160,7 +150,7 @@ def test_the_solution_is_proved_in_the_sandbox_too(tmp_path, capsys):
         ("echo 'bwrap: not allowed' >&2; exit 1", "bubblewrap does not work here (bwrap: not al"),
     ],
 )
-def test_a_run_that_cannot_be_confined_says_why_once(script, reason, tmp_path, monkeypatch, capsys):
+def test_a_run_that_cannot_be_confined_is_refused(script, reason, tmp_path, monkeypatch, capsys):
     sheet = sheet_of("one")
     files = {f"in/{s}.ipynb": answering(sheet, one=f"one = {s} = True") for s in ("ada", "bo")}
     monkeypatch.chdir(hand_in(tmp_path, files | {"solutions/own.ipynb": sheet}))
@@ -169,6 +159,7 @@ def test_a_run_that_cannot_be_confined_says_why_once(script, reason, tmp_path, m
     monkeypatch.setenv("PATH", str(tmp_path))
     for cached in (sandbox.obstacle, sandbox._can_limit_size):
         monkeypatch.setattr(sandbox, cached.__name__, cached.__wrapped__)
-    assert [row["points"] for row in grade("in", Path("out"))] == ["1", "1"]
+    assert main(["grade", "in", "--out", "out"]) == 2 and not Path("out").exists()
     said = capsys.readouterr().err
-    assert said.count(WARNING) == 1 and WARNING + reason in said
+    assert reason in said and "apt install bubblewrap" in said and "--no-sandbox" in said
+    assert [row["points"] for row in grade("in", Path("out"), "--no-sandbox")] == ["1", "1"]

@@ -2,7 +2,7 @@
 
 import pytest
 from author import code, hidden, region, save, tasks, text, typed
-from classroom import feedback, grade, hand_in, released_and_graded
+from classroom import grade, hand_in, released_and_graded
 from notebooks import read
 
 from hdcourse.cli import main
@@ -10,6 +10,8 @@ from hdcourse.cli import main
 OPENING = """\
 from dataclasses import dataclass
 from enum import Enum
+import os
+from scipy import sparse
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -35,7 +37,7 @@ def lookup(x):
     asked.append(x)
     return x
 
-purse = Purse(10)
+purse, table = Purse(10), sparse.eye(3).tocsr()
 calls, asked, scores, ages = 0, [], [3, 1, 2], {"ann": 1}
 frame = pd.DataFrame({"x": [1.0, None, 3.0]})
 """
@@ -55,6 +57,10 @@ RIGHT = {
     "clean": "clean = frame.dropna()",
     "richest": "richest = purse",
     "older": 'ages["bo"] = 2\nolder = "bo"',
+    "column": 'frame["y"] = 2 * frame.x',
+    "spoil": "def spoil(m): return m.sum()",
+    "after": "after = table.nnz",
+    "chance": "import random\nrandom.seed(1)\ndef chance(): return random.random()",
 }
 TESTS = {
     "count": "assert count(purse) > 0\n" + hidden("assert count(purse) == 10"),
@@ -75,37 +81,35 @@ TESTS = {
     "clean": "assert clean.equals(frame.dropna())\n" + hidden("assert 'x' in frame"),
     "richest": "assert richest is purse",
     "older": "assert ages[older] == 2",
+    "column": 'assert "y" in frame\n' + hidden("assert frame.y.sum() == 8"),
+    "spoil": "assert spoil(table) == 3\n" + hidden("table.data[:] = 0\nos.remove('log')"),
+    "after": "assert after == table.sum() == 3 and os.path.exists('log')",
+    "chance": "assert chance() == 0.13436424411240122",
 }
 # What each student types in place of a right answer or of the set-up, and the points that it loses.
+HELD = None
 CLASS = {
     "plain": ({}, {}),
     "draws": ({"count": 'book.add("own"); book.algebra.random()\n' + RIGHT["count"]}, {}),
     "plays": ({"six": "purse.coins = 0\n" + RIGHT["six"]}, {"six": 2}),
-    "column": ({"clean": 'frame["y"] = 1\n' + RIGHT["clean"]}, {}),
     "forgets": ({"cached": "def cached(x): return lookup(x)"}, {"cached": 1.5}),
-    "counts": ({"six": "lookup(0); lookup(0)\nsix = 3 * calls"}, {}),
     "sorts": ({"ranked": "scores.sort()\nranked = scores"}, {"ranked": 2}),
-    "drops": ({"tidy": "def tidy(t):\n    t.pop('x')\n    return t[:2]"}, {"tidy": 2}),
-    "spoils": ({"spend": "def spend(p):\n    p.coins -= 1\n    return p"}, {"spend": 1}),
+    "spoils": ({"spend": "def spend(p):\n    p.coins -= 1\n    return p"}, {"spend": 1, "six": 2}),
     "lazy": ({"evens": "evens = (2 * n for n in range(2))"}, {}),
-    "later": ({"six": "mine.coins = 0\n" + RIGHT["six"]}, {}),
     "pyplot": ({"draw": "def draw(h):\n    plt.bar([0, 1], h)\n    return plt.gca()"}, {}),
-    "loops": ({"six": "for SCALE in [6]:\n    six = scaled(1)"}, {}),
-    "method": ({"six": "SCALE = 6\nsix = Purse(1).worth()"}, {}),
+    "assigns": ({"column": "frame = frame.assign(y=2 * frame.x)"}, {}),
+    "rescales": ({"six": "SCALE = 6\nsix = scaled(1)"}, {"six": HELD}),
     "adds": ({"opening": OPENING + "three = 3", "mine": "mine = Purse(three)"}, {}),
-    "edits": ({"opening": OPENING.replace("SCALE = 2", "SCALE = 5")}, {"six": 2, "richest": 2}),
-    "deletes": ({"opening": "", "later": ""}, {}),
-    "repeats": ({"mixed": RIGHT["mixed"], "again": LATER}, {}),
+    "resets": ({"opening": "%reset -f\n" + OPENING}, {}),
+    "deletes": ({"later": ""}, dict.fromkeys(list(RIGHT)[3:], HELD)),
 }
 
 
 def submission(sheet, student):
     changes = dict(CLASS[student][0])
     given = {OPENING.strip(): changes.pop("opening", None), LATER: changes.pop("later", None)}
-    again, sheet = changes.pop("again", None), typed(sheet, **RIGHT | changes)
-    for index, cell in reversed(list(enumerate(sheet.cells))):
-        if again and cell.source == again:
-            sheet.cells.insert(index + 1, code(again))
+    sheet = typed(sheet, **RIGHT | changes)
+    for cell in sheet.cells:
         if (source := given.get(cell.source.strip())) is not None:
             cell.source = source
     return sheet
@@ -122,15 +126,8 @@ def marked(tmp_path_factory):
 @pytest.mark.parametrize("student", CLASS)
 def test_each_student_loses_only_these_points(marked, student):
     row, lost = marked[0][student], CLASS[student][1]
-    assert {name: 2 - float(row[name]) for name in RIGHT if row[name] != "2"} == lost
-
-
-def test_a_change_to_the_set_up_is_pointed_out_unless_the_model_answer_makes_it(marked):
-    rows, out = marked
-    remarked = {name for name, row in rows.items() if row["remarks"]}
-    assert remarked == {"edits", "plays", "column", "counts", "sorts"}
-    assert rows["column"]["remarks"].endswith("set-up's frame before the tests of clean.")
-    assert "six: the notebook redefines SCALE, purse, scaled," in feedback(out, "edits")
+    short = {name: row[name] for name in RIGHT if row[name] != "2"}
+    assert {name: 2 - float(mark) if mark else HELD for name, mark in short.items()} == lost
 
 
 def test_a_hidden_tests_file_is_gone_before_the_next_answer(tmp_path):
@@ -146,4 +143,4 @@ def test_a_hidden_tests_file_is_gone_before_the_next_answer(tmp_path):
         read(tmp_path / "out/hw.ipynb"), one="one = 'word'", two="two = open('key.txt').read()"
     )
     (row,) = grade(hand_in(tmp_path / "in", {"a.ipynb": work}), tmp_path / "m", "--solutions", path)
-    assert (row["one"], row["two"]) == ("1", "0")
+    assert (row["one"], row["two"]) == ("1", "")

@@ -18,7 +18,7 @@ from hdcourse.cli import main
 from hdcourse.status import original
 from hdcourse.submissions.sheets import load_sheets
 
-ROW = re.compile(r"(?m)^  (\S+) +(correct|wrong|blank|written) *(.*)")
+ROW = re.compile(r"(?m)^  (\S+) +(correct|wrong|held|blank|written) *(.*)")
 
 
 def rows(printed):
@@ -41,7 +41,7 @@ def states(printed):
 
 def test_it_agrees_with_the_grader_and_leaves_the_file_alone(tmp_path, status):
     sheet = edited(answered(), dimension="dimension = from_a_deleted_cell", majority="")
-    edited(sheet, dimension_test="print('02-dimension: correct.')")
+    edited(sheet, count_test="print('02-count: correct.')")
     find(sheet, "stack")["source"] = find(sheet, "stack")["source"].replace("return", "return 0 *")
     add(sheet, "setup", "open('ada.ipynb', 'w').close()")
     folder = hand_in(tmp_path / "in", {"ada.ipynb": sheet})
@@ -49,6 +49,7 @@ def test_it_agrees_with_the_grader_and_leaves_the_file_alone(tmp_path, status):
     found = rows(status(folder / "ada.ipynb"))
     assert [path.read_bytes() for path in folder.iterdir()] == [before]
 
+    assert found["02-count"][0] == "held" and "check is missing" in found["02-count"][1]
     assert found["02-dimension"] == (
         "wrong",
         "Your code raised NameError: name 'from_a_deleted_cell' is not defined",
@@ -58,7 +59,7 @@ def test_it_agrees_with_the_grader_and_leaves_the_file_alone(tmp_path, status):
     ]
     (marks,) = grade(folder, tmp_path / "out")
     marked = {task: marks[task] for task in marks if task.startswith("02-")}
-    as_marked = {"wrong": "0", "blank": "0", "written": ""}
+    as_marked = {"wrong": "0", "blank": "0", "written": "", "held": ""}
     assert list(found) == list(marked)
     for task, (state, _) in found.items():
         assert marked[task] == as_marked[state] if state in as_marked else float(marked[task]) > 0
@@ -74,7 +75,8 @@ def test_a_students_install_runs_a_sheet_of_release_0_1(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for requirement in [*project["optional-dependencies"]["instructor"], "nbgrader", "pandas"]:
         name = re.sub(r"^python-|-py$", "", re.match(r"[\w-]+", requirement)[0]).replace("-", "_")
-        if name != "dateutil":  # matplotlib and IPython's kernel need it
+        name = name.replace("beautifulsoup4", "bs4")
+        if name not in ("dateutil", "tornado"):  # IPython's kernel needs them
             (site / f"{name}.py").write_text("raise ImportError")
     shutil.copy(ROOT / "tests/stored/0.1/ada.ipynb", tmp_path / "Ada's sheet é.ipynb")
     ran = subprocess.run(
@@ -170,10 +172,10 @@ OWN = {
 def test_an_instructors_assignment_is_held_to_the_checks_it_was_released_with(
     handout, tmp_path, status, capsys
 ):
-    path = done(handout, tmp_path, triple_test="pass")
+    path = done(handout, tmp_path, triple_test='with checking("triple"): pass')
     (tmp_path / "three.txt").write_text("3 ")
     printed = status(path)
-    assert rows(printed) == OWN and "three.txt has changed" in printed
+    assert states(printed)["triple"] == "held" and "three.txt has changed" in printed
     (tmp_path / "three.txt").unlink()
     assert main(["status", str(path)]) == 2 and "needs three.txt" in capsys.readouterr().err
 
@@ -187,7 +189,7 @@ def test_an_assignment_that_lost_its_metadata_is_run_by_its_own_checks(handout, 
 
 def test_an_endless_answer_costs_only_its_own_task(handout, tmp_path, status):
     found = rows(status(done(handout, tmp_path, triple="while True: triple = 1"), "--timeout", 1))
-    assert found == OWN | {"triple": ("wrong", "Your code ran for more than 1 s.")}
+    assert found == OWN | {"triple": ("held", "Cell 7 ran for more than 1 s. KeyboardInterrupt:")}
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,13 @@ from hdcourse.submissions.sheets import load_sheets
 from hdteach.vsa import BSC, FHRR, HRR, MAP, Codebook
 
 STORED = ROOT / "tests/stored"
-QUEENS = {"cy": "0.5", "di": "0", "José": "3", "sheet_2_2026_ada": "1", "sheet_2_2026_bo": "2"}
+# Cy's 0.5 was given to an earlier answer, and is held.
+QUEENS = {"cy": "", "di": "0", "José": "3", "sheet_2_2026_ada": "1", "sheet_2_2026_bo": "2"}
+
+
+def typed(out, task="02-queen"):
+    rows = (row for row in table(out / "written.csv") if row["task"] == task)
+    return {row["student"]: (row["mark"], row["comment"]) for row in rows}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +49,8 @@ def test_a_classs_marks_open_whole(release, kept, tmp_path):
         assert rows["di"]["02-count"] == "1"
         assert [student for student, row in rows.items() if row["remarks"]] == ["cy"]
         for student, points in QUEENS.items():
-            assert f"Worth {points}." in feedback(tmp_path, student.lower())
+            assert (f"Worth {points}." in feedback(tmp_path, student.lower())) == bool(points)
+        assert typed(tmp_path)["cy"] == ("0.5", "Worth 0.5.")
         absent = [row for row in table(tmp_path / "written.csv") if "Not among" in row["note"]]
         assert [(row["student"], row["mark"]) for row in absent] == [("gone", "1.5")]
 
@@ -55,7 +62,9 @@ def test_stored_marks_wait_for_a_check_when_their_tasks_points_change(tmp_path):
     for _ in range(3):
         shutil.copy(STORED / "0.2/class/written.csv", out)
         rows = grade(STORED / "0.1/class/class.zip", out, "--solutions", solutions)
-        assert {row["student"]: row["02-queen"] for row in rows} == QUEENS
+        marks = {student: mark for student, (mark, _) in typed(out).items()}
+        assert marks == QUEENS | {"cy": "0.5", "gone": "1.5"}
+        assert {row["02-queen"] for row in rows} == {""}
         assert {row["points_to_mark"] for row in rows} == {"6"}
 
 
@@ -70,11 +79,37 @@ def test_a_teams_marks_open_whole(tmp_path):
     ]
 
 
-def test_a_mark_that_release_0_1_counted_for_two_students_stays_with_both(tmp_path):
+def test_regrades_disputes_and_marks_not_yet_read_open_whole_with_their_history(tmp_path):
+    out = shutil.copytree(STORED / "0.2/history", tmp_path / "out")
+    before = table(out / "history.csv")
+    for _ in range(2):
+        rows = grade(out / "class.zip", out, "--solutions", out / "hw.ipynb")
+        assert {r["student"]: (r["share-of-agreement"], r["why-a-half"]) for r in rows} == {
+            "foxdi": ("3", "1.5"),
+            "leeada": ("3", "2"),
+            "ngbo": ("1.5", "0.5"),
+            "oyeed": ("3", ""),
+            "poeflo": ("3", "2"),
+            "raycy": ("2", ""),
+            "yuhal": ("3", "1"),
+        }
+        words = typed(out, "why-a-half")
+        assert words["foxdi"] == ("1.5", "Clear.\n\nNo spread.")
+        assert (words["raycy"][0], words["kimgus"][0]) == ("1.5", "0.5")
+        old, new = (
+            {(r["marker"], r["student"], r["task"], r["mark"]) for r in history}
+            for history in (before, table(out / "history.csv"))
+        )
+        assert old <= new and len(table(out / "history.csv")) == len(before) + 2
+
+
+def test_a_mark_that_release_0_1_counted_for_two_students_stays_with_the_one_it_was_typed_for(
+    tmp_path,
+):
     shutil.copytree(STORED / "0.1/class", tmp_path, dirs_exist_ok=True)
     files = {f"sheet_2_2026_{name}.ipynb": essay("Ada's.") for name in ("ada", "twin")}
     ada, twin = grade(hand_in(tmp_path / "in", files), tmp_path)
-    assert [(r["02-queen"], r["points_to_mark"]) for r in (ada, twin)] == [("1", "0"), ("1", "3")]
+    assert [(r["02-queen"], r["points_to_mark"]) for r in (ada, twin)] == [("1", "0"), ("", "3")]
 
 
 def test_a_copy_from_release_0_1_undoes_no_later_regrade(tmp_path):
@@ -123,4 +158,4 @@ def test_a_folders_totals_options_and_adjustments_open_whole(tmp_path):
     assert [row["total"] for row in table(tmp_path / "term.csv")] == marks
     shutil.unpack_archive(out / "work.zip", tmp_path)
     grade(tmp_path / "in", out, "--solutions", tmp_path / "solutions")
-    assert [row["HW"] for row in table(out / "upload.csv")] == marks
+    assert [row["HW"] for row in table(out / "upload.csv")] == marks[:3]

@@ -5,13 +5,25 @@ import unicodedata
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from classroom import STEM, add, answered, essay, feedback, find, grade, hand_in, solution, table
+from classroom import (
+    STEM,
+    add,
+    answered,
+    essay,
+    feedback,
+    find,
+    grade,
+    grading,
+    hand_in,
+    solution,
+    stripped,
+    table,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from notebooks import ROOT
 
 from hdcourse.cli import main
-from hdcourse.running.program import Step, program_of
 from hdcourse.submissions import download
 from hdcourse.submissions.answers import find_work
 from hdcourse.submissions.cells import read_cells
@@ -147,7 +159,7 @@ def test_two_files_from_one_student_each_have_a_row(tmp_path):
 @pytest.mark.parametrize("name", ["../a.ipynb", "/a.ipynb", "ada\\..\\..\\a.ipynb", "C:/a.ipynb"])
 def test_an_archive_that_leaves_its_folder_is_refused(name, tmp_path, capsys):
     source = zipped(tmp_path / "class.zip", {"ada.ipynb": SHEET, name: SHEET})
-    assert main(["grade", str(source), "--out", str(tmp_path / "out")]) == 2
+    assert main(grading(source, tmp_path / "out")) == 2
     assert "class.zip is refused" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == [source]
 
@@ -156,7 +168,7 @@ def test_an_archive_that_unpacks_too_far_is_refused(tmp_path, capsys):
     with ZipFile(tmp_path / "class.zip", "w") as archive:
         archive.writestr("ada.ipynb", SHEET)
         archive.infolist()[0].file_size = download.MAX_ARCHIVE + 1
-    assert main(["grade", str(tmp_path / "class.zip"), "--out", str(tmp_path / "out")]) == 2
+    assert main(grading(tmp_path / "class.zip", tmp_path / "out")) == 2
     assert "class.zip is refused: it unpacks to over 2 GB" in capsys.readouterr().err
 
 
@@ -190,10 +202,23 @@ def written_answer(sheet, tmp_path):
     return table(tmp_path / "out/written.csv")[1]["answer"], feedback(tmp_path / "out", "ada")
 
 
-def test_a_written_answer_that_was_typed_into_the_question_is_found(tmp_path, one_sheet):
+@pytest.mark.parametrize("bare", [False, True])
+@pytest.mark.parametrize("form", ["{}\n\nChance.", "Chance.\n\n{}", "Chance.", "{:.40}\nChance."])
+def test_a_short_answer_typed_into_above_or_over_its_question_waits_for_a_person(
+    form, bare, tmp_path, one_sheet
+):
     sheet = essay("YOUR ANSWER HERE")
-    find(sheet, "queen-task")["source"] += ["\n\nIt is chance."]
-    assert written_answer(sheet, tmp_path)[0].endswith("It is chance.")
+    question = find(sheet, "queen-task")
+    question["source"] = form.format("".join(question["source"]))
+    answer = written_answer(stripped(sheet) if bare else sheet, tmp_path)[0]
+    assert table(tmp_path / "out/grades.csv")[0]["02-queen"] == ""
+    (page,) = tmp_path.glob("out/answers/02-queen*")
+    assert "Chance." in page.read_text("utf-8") and (bare or "Chance." in answer)
+
+
+def test_a_short_answer_in_a_cell_above_its_question_is_found(tmp_path, one_sheet):
+    sheet = add(essay("YOUR ANSWER HERE"), "unitary-test", "Chance.", "markdown")
+    assert written_answer(sheet, tmp_path)[0] == "Chance."
 
 
 @pytest.mark.parametrize(
@@ -204,9 +229,9 @@ def test_a_written_answer_at_the_end_under_its_heading_is_found(heading, tmp_pat
     assert written_answer(sheet, tmp_path)[0].endswith("Chance.")
 
 
-def test_prose_that_answers_nothing_is_pointed_out_beside_a_blank(tmp_path, one_sheet):
+def test_prose_that_answers_nothing_is_shown_in_place_of_a_blank(tmp_path, one_sheet):
     sheet = add(essay("YOUR ANSWER HERE"), "setup", "It is chance. " * 30, "markdown")
-    assert "blank, but there is other text in cell 3" in written_answer(sheet, tmp_path)[1]
+    assert written_answer(sheet, tmp_path)[0].startswith("It is chance.")
 
 
 @pytest.mark.parametrize("form", ["![a sketch]({})", '<img src="{}">', "![][1]\n\n[1]: {}"])
@@ -233,13 +258,12 @@ def test_an_attached_picture_and_an_open_tasks_figure_are_shown(tmp_path, one_sh
 
 
 @given(st.permutations(answered()["cells"]), st.booleans())
-def test_in_any_order_each_answer_is_found_and_runs_before_its_test(cells, keep_labels):
+def test_in_any_order_each_answer_is_found(cells, keep_labels):
     bare = [{"cell_type": cell["cell_type"], "source": cell["source"]} for cell in cells]
     read = read_cells(json.dumps({"cells": cells if keep_labels else bare}).encode())
     work, sources = find_work(read, recognise(read, SHEETS, "")[0]), {c["id"]: c for c in cells}
-    tested, program = [task for task in work.sheet.tasks if task.test], program_of(work)
+    tested = [task for task in work.sheet.tasks if task.test]
     assert work.sheet.name == STEM and len(tested) == 7
     for task in tested:
         (answer,) = work.answers[task.id]
         assert answer.source == sources[task.id]["source"]
-        assert program.index(Step("run", answer)) < program.index(task)

@@ -1,5 +1,7 @@
 """Several markers, each with a copy of written.csv that stays in the folder."""
 
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -9,6 +11,7 @@ from classroom import (
     cell,
     feedback,
     grade,
+    grading,
     hand_in,
     save,
     table,
@@ -51,13 +54,12 @@ class Team:
         theirs = {p: p.read_bytes() for p in self.out.glob("[wW]ritten*") if p.name != COMMON}
         rows = grade(self.source, self.out, "--solutions", self.folder / "solutions")
         self.printed = self.capsys.readouterr().out
-        ledger = (self.out / "marks.json").read_bytes()
+        ledger = (self.out / "history.csv").read_bytes()
         assert rows == grade(self.source, self.out, "--solutions", self.folder / "solutions")
         again = self.capsys.readouterr().out
-        assert not any(news in again for news in ("older copy", "is now", " differ."))
-        assert ledger == (self.out / "marks.json").read_bytes()
+        assert not any(news in again for news in ("older copy", "is now"))
+        assert ledger == (self.out / "history.csv").read_bytes()
         assert theirs == {path: path.read_bytes() for path in theirs}
-        self.left = [row["points_to_mark"] for row in rows]
         return [row["why"] for row in rows]
 
 
@@ -69,145 +71,83 @@ def team(tmp_path, capsys):
 def test_every_markers_file_is_read_whatever_rows_it_has(team):
     team.type(ANA, "2")
     save(team.out / "written (1).csv", [table(team.out / BO)[1] | {"mark": "1,5"}], delimiter=";")
-    assert team.marks() == ["2", "1.5"] and len(team.printed.splitlines()) == 2
+    assert team.marks() == ["2", "1.5"] and len(team.printed.splitlines()) == 1
     (team.out / ANA).unlink()
     assert team.marks() == ["2", "1.5"]
 
 
 @pytest.mark.parametrize("other", [BO, COMMON])
-@pytest.mark.parametrize("in_one_run", [True, False])
-def test_different_marks_wait_until_one_is_typed_in_the_common_file(team, other, in_one_run):
+def test_two_marks_that_replace_the_same_wait_for_one_that_replaces_both(team, other):
     team.type(ANA, "2", comment="Thin.")
-    if not in_one_run:
-        team.marks()
-        team.copy(COMMON, of=BO)  # a spreadsheet that stayed open
-    team.type(other, "3", comment="Right.")
-    team.type(other, "1", "lee")
-    assert team.marks() == ["", "1"] and team.left == ["3", "0"]
-    for place in team.printed, (team.out / "summary.html").read_text("utf-8"):
-        assert "kim, why: " in place and f"2 in {ANA}" in place and f"3 in {other}" in place
-    assert not any(word in feedback(team.out, "kim") for word in ("Thin.", "written", "disagree"))
-    team.type(COMMON, "2")
-    assert team.marks() == ["2", "1"] and "disagree" not in team.printed
-    assert "Thin." in feedback(team.out, "kim") and "Right." in feedback(team.out, "kim")
-    team.type(COMMON, "2", comment="Thin, but right.")
-    assert team.marks() == ["2", "1"] and "Thin." not in feedback(team.out, "kim")
+    team.type(other, "3")
+    assert team.marks() == ["", ""] and "2 by ana" in team.printed
+    assert "Thin." not in feedback(team.out, "kim") and "ana" not in feedback(team.out, "kim")
+    team.type(COMMON, "2.5")
+    assert team.marks() == ["2.5", ""] and "Thin." in feedback(team.out, "kim")
 
 
-@pytest.mark.parametrize(("typed", "mark"), [("2", "2"), ("none", "2"), ("3!", "3"), ("1", "")])
-def test_a_marker_may_give_way_withdraw_or_insist(team, typed, mark):
+def test_the_same_mark_is_no_disagreement_and_the_student_gets_both_comments(team):
+    team.type(ANA, "2", comment="Thin.")
+    team.type(BO, "2", comment="Vague.")
+    assert team.marks() == ["2", ""] and "Vague.\n\nThin." in feedback(team.out, "kim")
+
+
+@pytest.mark.parametrize("typed", ["3", "none"])
+def test_a_marker_changes_her_own_mark_in_her_own_copy(team, typed):
+    for mark, comment in [("2", "Thin."), ("2", "Thin"), (typed, "Good.")]:
+        team.type(ANA, mark, comment=comment)
+        assert team.marks()[0] == mark.replace("none", "")
+        assert f"</b> {comment}<" in feedback(team.out, "kim")
+
+
+def test_a_marker_may_give_way(team):
     team.type(ANA, "2")
     team.type(BO, "3")
     team.marks()
-    team.type(BO, typed)
-    assert team.marks() == [mark, ""]
-    team.type(COMMON, "0.5")
-    assert team.marks() == ["0.5", ""]
-
-
-def test_two_who_insist_at_once_still_disagree(team):
-    team.type(ANA, "2!")
-    team.type(BO, "3!")
-    assert team.marks() == ["", ""]
-
-
-def test_a_marker_changes_her_own_mark_and_comment_but_not_anothers(team):
-    for mark in "12":
-        team.type(ANA, mark, comment=f"Worth {mark}.")
-        assert team.marks() == [mark, ""]
-    assert "the mark 1 is now 2, by ana." in team.printed
-    assert "Worth 1." not in feedback(team.out, "kim")
-    team.type(BO, "2")
-    assert team.marks() == ["2", ""]
     team.type(ANA, "3")
-    assert team.marks() == ["", ""] and f"2 in {BO}, 3 in {ANA}" in team.printed
+    assert team.marks() == ["3", ""]
 
 
-@pytest.mark.parametrize(("first", "mark"), [(COMMON, "3"), (ANA, "")])
-def test_a_fresh_copy_overrules_the_common_file_but_no_other_marker(team, first, mark):
-    team.type(first, "2")
+def test_a_fresh_copy_replaces_the_mark_that_it_showed_and_a_row_that_was_added_does_not(team):
+    team.type(ANA, "2")
     team.marks()
     team.copy(BO)
-    assert team.marks() == ["2", ""]
     team.type(BO, "3")
-    assert team.marks() == [mark, ""]
-
-
-def test_a_row_that_a_marker_added_overrules_no_mark_unseen(team):
-    team.type(COMMON, "2")
-    team.marks()
-    kim, lee = table(team.out / COMMON)
-    save(team.out / BO, [lee, kim | {"mark": "3", "key": ""}])
+    assert team.marks() == ["3", ""] and "the mark 2 is now 3" in team.printed
+    save(team.out / "written-cy.csv", [{"student": "kim", "task": "why", "mark": "1"}])
     assert team.marks() == ["", ""]
 
 
-def test_an_older_copy_does_not_uncheck_a_mark(team):
-    team.type(COMMON, "1")
-    team.marks()
-    team.submit(kim="Better.")
-    team.marks()
-    team.copy(ANA)
-    older = (team.out / ANA).read_bytes()
-    team.type(ANA, "3")
-    assert team.marks() == ["3", ""]
-    (team.out / ANA).write_bytes(older)
-    assert team.marks() == ["", ""]
-    team.type(ANA, "3")
-    assert team.marks() == ["3", ""] and team.left == ["0", "3"]
-
-
-@pytest.mark.parametrize("name", [ANA, "written-ana (1).csv"])
-@pytest.mark.parametrize(("regrader", "mark"), [(COMMON, "3"), (ANA, "")])
-def test_a_markers_older_copy_undoes_no_regrade(team, name, regrader, mark):
-    team.type(ANA, "1!", comment="Thin.")
-    team.marks()
+@pytest.mark.parametrize(("name", "mark"), [(ANA, ""), ("written-ana (1).csv", "3")])
+def test_an_older_copy_may_reopen_a_mark_but_never_changes_it(team, name, mark):
     team.type(ANA, "2")
-    older = (team.out / ANA).read_bytes()
     team.marks()
-    team.type(regrader, "3", comment="Right after all.")
-    assert team.marks() == ["3", ""]
-    (team.out / name).write_bytes(older)
+    older = (team.out / ANA).read_bytes()
+    team.type(ANA, "3")
+    team.marks()
+    hand_in(team.out, {name: older})
     assert team.marks() == [mark, ""]
-    assert ("older copy" in team.printed) == ((name, regrader) != (ANA, COMMON))  # else unchanged
-    assert table(team.out / COMMON)[0]["comment"] == "Right after all."
-
-
-def test_a_marker_goes_back_to_her_earlier_mark_by_insisting(team):
-    for typed, mark in [("1", "1"), ("2", "2"), ("1", ""), ("2", "2"), ("1!", "1"), ("1", "1")]:
-        team.type(ANA, typed)
-        assert team.marks() == [mark, ""]
 
 
 @pytest.mark.parametrize("has_keys", [True, False])
 def test_a_file_that_stays_does_not_mark_a_later_answer(team, has_keys):
-    if not has_keys:
-        save(team.out / ANA, [{"student": "kim", "task": "why", "mark": "", "comment": ""}])
-    team.type(ANA, "2")
+    team.type(ANA, "2", **{} if has_keys else {"key": ""})
     team.marks()
     team.submit(kim="Better.")
-    assert team.marks() == ["2", ""] and team.left == ["3", "3"]
-    team.type(ANA, "2", comment="Fine.")
-    team.copy("written-ana-again.csv", of=ANA)
-    assert team.marks() == ["2", ""] and team.left == ["3", "3"]
-
-
-@pytest.mark.parametrize(("mark", "cells"), [("3", {}), ("2", {"note": ""})])
-def test_another_marker_may_check_a_changed_answer(team, mark, cells):
-    team.type(ANA, "2")
-    team.marks()
-    team.submit(kim="Better.")
-    team.marks()
+    assert team.marks() == ["", ""]
     team.copy(BO)
-    assert team.marks() == ["2", ""] and team.left == ["3", "3"]
-    team.type(BO, mark, **cells)
-    assert team.marks() == [mark, ""] and team.left == ["0", "3"]
+    team.type(BO, "2")
+    assert team.marks() == ["", ""]
+    team.type(BO, "2", note="")
+    assert team.marks() == ["2", ""]
 
 
 def test_a_file_that_was_read_outlasts_a_change_of_the_tasks_points(team):
     team.type(ANA, "3")
     team.marks()
-    team.type(COMMON, "2")
     hand_in(team.folder, {f"solutions/{STEM}.ipynb": sheet(2)})
+    assert team.marks() == ["", ""]
+    team.type(COMMON, "2")
     assert team.marks() == ["2", ""]
 
 
@@ -216,8 +156,7 @@ def test_slips_are_named_by_file_and_nothing_is_merged(team, capsys):
     team.type(BO, "two")
     team.type(COMMON, "1", "lee")
     before = {path: path.read_bytes() for path in team.out.glob("[!.]*.*")}
-    options = ["--out", str(team.out), "--solutions", str(team.folder / "solutions")]
-    assert main(["grade", str(team.source), *options]) == 2
+    assert main(grading(team.source, team.out, "--solutions", team.folder / "solutions")) == 2
     said = capsys.readouterr().err
     assert said.index(BO) < said.index("'two'") < said.index(ANA) < said.index("'9'")
     assert before == {path: path.read_bytes() for path in team.out.glob("[!.]*.*")}
@@ -231,7 +170,16 @@ def test_the_history_says_who_changed_which_mark_and_when(team):
     rows = table(team.out / "history.csv")
     assert [(row["marker"], row["student"], row["was"], row["mark"]) for row in rows] == [
         ("ana", "kim", "", "2"),
-        ("bo", "kim", "2", "3"),
-        (COMMON, "kim", f"3 in {BO}, 2 in {ANA}", "2.5"),
+        ("bo", "kim", "", "3"),
+        (COMMON, "kim", "2 or 3", "2.5"),
     ]
     assert all(start <= datetime.fromisoformat(row["when"]) <= datetime.now(UTC) for row in rows)
+
+
+def test_the_ledger_refuses_to_change_or_drop_an_entry(team):
+    team.type(ANA, "2")
+    team.marks()
+    with closing(sqlite3.connect(team.out / "marks.sqlite")) as ledger:
+        for command in ("UPDATE entries SET mark = 3", "DELETE FROM entries"):
+            with pytest.raises(sqlite3.IntegrityError, match="only ever added"):
+                ledger.execute(command)

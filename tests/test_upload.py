@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from platforms import assignment, course, refusal, run, upload, work  # noqa: F401
 
-from hdcourse.returns.tables import read_table
+from hdcourse.tables import read_table
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (71),Essay (72),Current Score
 ,,,,,,Manual Posting,
@@ -96,7 +96,8 @@ TRIPS = {
     ),
     "moodle, in German": (
         {"Ada Lee_7_assignsubmission_file/a.ipynb": 7.5},
-        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n"
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
+        "Zuletzt geändert (Bewertung)\n"
         'Teilnehmer/in7,Ada Lee,a@example.org,Abgegeben,{"7,5"},"20,00",-\n'
         'Teilnehmer/in8,Ada Lee,b@example.org,Keine Abgabe,,"20,00",-\n',
         "--column=Bewertung",
@@ -145,10 +146,31 @@ TRIPS = {
 }
 
 
+# The columns that go back, by the start of the roster.
+COLUMNS = {
+    "Student,": "Student|ID|SIS User ID|SIS Login ID|Section|Essay (72)",
+    "\ufeffIdentifier": "Identifier|Full name|Email address|Grade|Last modified (grade)",
+    "Grade,": "Grade|Full name|Identifier",
+    "ID,": "ID|Vollständiger Name|Bewertung|Zuletzt geändert (Bewertung)",
+    '\ufeff"Last': "Last Name|First Name|Username|Student ID|HW 2 [Total Pts: 20 Score] |2",
+    "Org": "OrgDefinedId|Username|Last Name|First Name|"
+    "Essay Points Grade <Numeric MaxPoints:20 Weight:5>|End-of-Line Indicator",
+    "Name,": "Name|SID|Email|Score",
+    '"identifier': "identifier|github_username|name|grade",
+    "Class": "Surname|First name|Student number|E-mail|Mark",
+}
+
+
 @pytest.mark.parametrize("trip", TRIPS)
-def test_the_export_comes_back_with_one_column_filled_and_every_other_byte_as_it_was(trip, capsys):
+def test_the_upload_has_the_final_marks_and_only_the_columns_that_the_platform_needs(trip, capsys):
     files, roster, *options = TRIPS[trip]
-    assert upload(files, re.sub("{.*?}", "", roster), *options) == re.sub("[{}]", "", roster)
+    separator = ";" if ";" in roster else ","
+    got = parsed(upload(files, re.sub("{.*?}", "", roster), *options), separator)
+    (columns,) = (names for start, names in COLUMNS.items() if roster.startswith(start))
+    assert "|".join(got[0]) == columns
+    marked = roster.removeprefix("Class of 2026\n\n").replace('{"7,5"}', '"{7,5}"')
+    rows = [row for row in parsed(marked, separator) if "{" in "".join(row.values())]
+    assert got == [{name: row[name].strip("{}") for name in got[0]} for row in rows]
     printed = capsys.readouterr().out
     assert not re.search("match nobody|not scaled|matched by id", printed)
 
@@ -177,8 +199,8 @@ def test_a_download_of_repositories_is_known_by_its_own_name():
 @pytest.mark.parametrize(
     ("roster", "filled"),
     [
-        ("Ada Lee\nBo Ng", "student,points\nAda Lee,12\nBo Ng,"),
-        ("Name\r\nLee, Ada\r\n\r\n", 'Name,points\r\n"Lee, Ada","12"\r\n\r\n'),
+        ("Ada Lee\nBo Ng", "student,points\nAda Lee,12\n"),
+        ("Name\r\nLee, Ada\r\n\r\n", 'Name,points\r\n"Lee, Ada",12\r\n'),
         ("name\tid\nada lee\n", "name\tid\tpoints\nada lee\t\t12\n"),
     ],
 )
@@ -208,7 +230,7 @@ GAPS = {
         "may be Ada King (ada) or Ada Lee",
     ),
     "anonymous": ({"anon_Xk3p9_104_a.ipynb": 1}, "id\n104\n", "It is anonymous"),
-    "unmarked": ({"ada.ipynb": "much"}, "name\nAda\n", "Ada. Some answers are still to be marked"),
+    "unmarked": ({"ada.ipynb": "much"}, "name\nAda\n", "Written answers left to mark: 1"),
     "two files": (
         {"ada/a.ipynb": 1, "ada/b.ipynb": 2, "bo.ipynb": 3},
         "name\nAda\n",
@@ -232,20 +254,21 @@ GAPS = {
 @pytest.mark.parametrize("gap", GAPS)
 def test_a_doubt_or_a_gap_is_listed_and_never_filled_in(gap, capsys):
     files, roster, words = GAPS[gap]
-    assert {row.get("points", row.get("Grade")) for row in parsed(upload(files, roster))} == {""}
+    assert parsed(upload(files, roster)) == []
     assert words in capsys.readouterr().out
     assert words.split("\n")[0] in Path("out/summary.html").read_text("utf-8")
 
 
-def parsed(text):
-    return list(csv.DictReader(StringIO(text.lstrip("\ufeff"), newline="")))
+def parsed(text, separator=","):
+    return list(csv.DictReader(StringIO(text.lstrip("\ufeff"), newline=""), delimiter=separator))
 
 
 def test_what_the_column_held_is_kept_or_its_change_is_reported(capsys):
     roster = CANVAS.replace("{12}", "EX").replace("{7.5}", "5").replace("{0}", "9")
     files = {"leeada_104_1_a.ipynb": 12, "ngbo_105_2_a.ipynb": 7.5}
     roster = roster.replace("20.00", "100")
-    assert upload(files, roster, "--column=Essay") == roster.replace("B,,5,", "B,,7.5,")
+    (row,) = parsed(upload(files, roster, "--column=Essay"))
+    assert (row["ID"], row["Essay (72)"]) == ("105", "7.5")
     printed = capsys.readouterr().out
     for words in ("is excused", "had 5 on the roster", "out of 100", "ngbo was matched by id"):
         assert words in printed
@@ -257,7 +280,7 @@ def test_anonymous_marks_follow_their_files_when_the_names_are_shown():
     rows = table(Path("out/written.csv"))
     save(Path("out/written.csv"), [row | {"mark": n} for n, row in enumerate(rows, 1)])
     files = {f"{name}_a.ipynb": same for name in ("ada_104_72", "bo_105_71", "cy_106_73")}
-    assert upload(files, "id\n104\n105\n106\n") == "id,points\n104,2\n105,1\n106,\n"
+    assert upload(files, "id\n104\n105\n106\n") == "id,points\n104,2\n105,1\n"
 
 
 def test_an_assignment_of_two_sheets_is_their_sum():
@@ -265,7 +288,7 @@ def test_an_assignment_of_two_sheets_is_their_sum():
         f"{s}/{t}.ipynb": work(n, t) for s in ("ada", "bo") for n, t in enumerate(["why", "how"], 4)
     }
     rows = parsed(upload(files | {"cy/a.ipynb": 3}, "name\nAda\nCy\n"))
-    assert [row["points"] for row in rows] == ["9", ""]
+    assert [row["points"] for row in rows] == ["9"]
 
 
 @pytest.mark.parametrize(
@@ -293,7 +316,7 @@ def test_the_roster_is_remembered_until_it_is_removed_and_then_its_upload_goes_t
     upload({"ada.ipynb": 1}, "name,A,B\nAda,,\n", "--column=A")
     Path("roster.csv").unlink()
     run({"ada.ipynb": 1, "bo.ipynb": 2}, "--deadline=2026-02-03")
-    assert Path("out/upload.csv").read_text("utf-8") == "name,A,B\nAda,1,\n"
+    assert Path("out/upload.csv").read_text("utf-8") == "name,A\nAda,1\n"
     grade("in", Path("out"), "--roster=none")
     assert not [name for name in ("upload.csv", "feedback.zip") if Path("out", name).exists()]
 
@@ -312,7 +335,7 @@ def test_the_roster_is_remembered_until_it_is_removed_and_then_its_upload_goes_t
         ("Ada Lee,1\nBo Ng,2\n", None, "needs a first row"),
         ("name,id\n", None, "lists no students"),
         ("\n", None, "is empty"),
-        (CANVAS.encode("utf-16"), None, "not CSV in UTF-8"),
+        (b"PK\x03\x04\x00\x00xl/", None, "not a table in plain text"),
         (b"a" * 20_000_001, None, "limit of 20 MB"),
     ],
     ids=lambda value: str(value)[:20],
@@ -329,18 +352,59 @@ def test_a_damaged_list_of_submitters_is_named(capsys):
 
 
 @given(
-    st.lists(st.lists(st.text(' ,;"\r\naé', max_size=4), min_size=3, max_size=3), min_size=1),
+    st.lists(st.lists(st.from_regex(r'\A[aé€][ ,;"\r\n]{0,3}\Z'), min_size=3, max_size=3)),
     st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
     st.sampled_from(",;\t"),
-    st.integers(0, 3),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
-def test_setting_one_cell_agrees_with_the_csv_module(rows, quoting, separator, column):
-    with open("t.csv", "w", encoding="utf-8", newline="") as file:
+def test_a_table_is_written_back_in_kind(rows, quoting, separator, encoding):
+    with open("t.csv", "w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=separator, quoting=quoting).writerows([["a", "b", "x"], *rows])
     read = read_table(Path("t.csv"), {"x"})
-    text = "".join(read.with_cell(record, column, '7,5"') for record in read.records)
-    expected = [[*row[:column], '7,5"', *row[column + 1 :]] for row in rows]
-    assert list(csv.reader(StringIO(text, newline=""), delimiter=separator)) == expected
+    assert [record.cells for record in read.records] == rows
+    assert read.style.written([read.header.cells, *rows]) == Path("t.csv").read_bytes()
+
+
+BLACKBOARD = '"Last Name"\t"First Name"\t"Username"\t"Midterm [Total Pts: 9 Score] |1"\t"{}|2"\r\n'
+BLACKBOARD += '"Ng"\t"Bö"\t"bo_ng"\t"7"\t""\r\n"Ng"\t"Cy"\t"ng"\t"8"\t""\r\n'
+
+
+@pytest.mark.parametrize(("column", "marked"), [("HW 1", ["bo_ng"]), ("Essay", [])])
+def test_blackboards_own_export_and_a_username_that_ends_in_another(column, marked):
+    Path("gc.xls").write_bytes(BLACKBOARD.format(column).encode("utf-16"))
+    files = {"HW 1_bo_ng_attempt_2026-02-03-10-11-12_s.ipynb": 12}
+    run(files, "--roster=gc.xls", f"--column={column}")
+    rows = parsed(Path("out/upload.csv").read_bytes().decode("utf-16"), "\t")
+    assert [row["Username"] for row in rows] == marked
+    assert all(list(row.values()) == ["Ng", "Bö", "bo_ng", "12"] for row in rows)
+
+
+def test_a_lone_file_does_not_go_to_the_end_of_its_username():
+    assert upload({"HW 1_bo_ng_attempt_2026-02-03-10-11-12_s.ipynb": 1}, "username\nng\n") == (
+        "username,points\n"
+    )
+
+
+def test_canvas_may_export_two_columns_of_names(capsys):
+    roster = "LastName,FirstName,ID,Section,Essay (72)\nLee,Ada,104,A,EX\nNg,Bo,105,A,\n"
+    files = {"leeada_104_1_a.ipynb": 12, "ngbo_105_2_a.ipynb": 7}
+    assert upload(files, roster) == "LastName,FirstName,ID,Section,Essay (72)\nNg,Bo,105,A,7\n"
+
+
+def test_canvas_names_one_member_of_a_group_so_the_others_wait_for_the_roster_to_say(capsys):
+    roster = "Student,ID,Section,Essay (72){}\nAda Lee,104,A,{}\nBo Ng,105,A,{}\nCy Wu,106,A,\n"
+    files = {"team-red_104_1_a.ipynb": 12}
+    assert [row["ID"] for row in parsed(upload(files, roster.format("", "", "")))] == ["104"]
+    assert "Handed in nothing" not in (said := capsys.readouterr().out) and "column `group`" in said
+    filled = upload(files, roster.format(",group", ",Reds", ",Reds"))
+    assert filled == "Student,ID,Section,Essay (72)\nAda Lee,104,A,12\nBo Ng,105,A,12\n"
+    assert "Handed in nothing:\n  Cy Wu (106)." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("last", ["Total,,9", ",Total,", "Class average:,,4.5", "TOTAL (2),2,"])
+def test_a_row_of_sums_is_no_student(last):
+    run({"ada.ipynb": 1}, roster=f"name,id,mark\nAda,1,\nAl Mean,2,\n{last}\n")
+    assert [row["student"] for row in table(Path("out/totals.csv"))] == ["Ada", "Al Mean"]
 
 
 NAMINGS = [
@@ -359,7 +423,8 @@ def test_in_a_class_full_of_namesakes_no_mark_reaches_another_student(seed):
     files = {name_of(*one): one[2] - 100 for one in rng.sample(people, 8)}
     lines = [f'"{last}, {first}",{id_ if with_ids else ""}' for first, last, id_ in people]
     run(files, roster="\n".join(["name,id", *lines]))
-    marks = [row["points"] for row in table(Path("out/upload.csv"))]
+    marks = [row["points"] for row in table(Path("out/totals.csv"))][:10]
+    assert [row["points"] for row in table(Path("out/upload.csv"))] == list(filter(None, marks))
     names = [sorted(one[:2]) for one in people]
     for n, mark in enumerate(marks, 1):
         is_certain = (with_ids and seed % 4 < 3) or names.count(names[n - 1]) == 1

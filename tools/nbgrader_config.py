@@ -1,17 +1,20 @@
-"""Copy this into an nbgrader course, so that students see no explanations and no hidden tests."""
+"""Copy this into an nbgrader course, so that blank sheets run and feedback shows no hidden test."""
 
 from typing import Any
+from urllib.parse import unquote
 
 from nbconvert.preprocessors import Preprocessor
 from nbgrader.converters import GenerateAssignment
 from traitlets.config import get_config
 
-from hdcourse.authoring.blanking import drop_unused_attachments
-
 
 class DropUnusedAttachments(Preprocessor):
+    """A picture that was pasted into an answer stays in the cell when the answer has gone."""
+
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
-        drop_unused_attachments(cell)
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{name}" not in unquote(cell.source):
+                del cell.attachments[name]
         return cell, resources
 
 

@@ -10,11 +10,13 @@ from nbformat import NotebookNode
 
 from hdcourse.authoring.blanking import read_solution
 from hdcourse.authoring.conventions import in_words
+from hdcourse.authoring.handout import leaks, listed
 from hdcourse.authoring.identity import record_of, remember, signs_of
 from hdcourse.authoring.proof import faults
 from hdcourse.authoring.release import misstated
 from hdcourse.folder import SHIPPED
-from hdcourse.running.sandbox import Sandbox
+from hdcourse.running.exam import Examiner
+from hdcourse.running.sandbox import Sandbox, obstacle
 from hdcourse.submissions.cells import HEADING, Cell, Unusable, as_cell, read_cells
 from hdcourse.submissions.sheets import Sheet, load_sheet
 
@@ -27,10 +29,13 @@ def release_one(path: Path, out: Path, timeout: float, confine: bool = True) -> 
     data = {name: source.read_bytes() for name, source in sheet.files.items()}
     _stamp(copy, sheet, data)
     files = {path.name: (nbformat.writes(copy) + "\n").encode(), **data}
-    found = [*misstated(solution, path.name), *_in_the_way(files, out, path.name)]
-    if found := found or faults(sheet, path.parent, timeout, Sandbox([path], confine)):
+    found = [*leaks(solution), *misstated(solution, path.name), *_in_the_way(files, out, path.name)]
+    examiner = Examiner(
+        timeout, Sandbox([path], confine and not obstacle())
+    )  # the code is one's own
+    if found := found or faults(sheet, path.parent, examiner):
         raise ValueError("\n  ".join([f"{path} was not released.", *found]))
-    lines = list(_account(sheet))
+    lines = ["Students get these cells:", *listed(solution), "The tasks are:", *_account(sheet)]
     models = {cell.label: cell for cell in sheet.solution}
     signs = {
         task.id: signs_of(models[task.question.label], models[task.label])
@@ -79,12 +84,12 @@ def _in_the_way(files: dict[str, bytes], out: Path, notebook: str) -> Iterator[s
 def _account(sheet: Sheet) -> Iterator[str]:
     width = max(len(task.id) for task in sheet.tasks)
     for task in sheet.tasks:
-        parts = " + ".join(f"{part.points:g}" for part in task.parts if part.points)
+        parts = " + ".join(f"{part:g}" for part in task.parts.points if part)
         how = (
             "by a person"
             if not task.test
             else f"tested, in parts of {parts}"
-            if parts
+            if task.parts.points[1:]
             else "tested"
         )
         yield f"  {task.id:{width}}  {in_words(task.points):10}  {how}"

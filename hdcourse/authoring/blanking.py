@@ -9,18 +9,25 @@ from textwrap import indent
 from urllib.parse import unquote
 
 import nbformat
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from hdcourse.authoring.conventions import MAY_FAIL, normalise
 from hdcourse.authoring.markers import SOLUTION, is_explanation, pieces, place
 from hdcourse.submissions.cells import as_cell
 from hdcourse.submissions.code import parse
 
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+_NOTEBOOK_METADATA = {
+    "kernelspec": KERNEL,
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+_GRADING = {"grade", "grade_id", "locked", "points", "schema_version", "solution", "task"}
+
 
 def blank(solution: NotebookNode) -> NotebookNode:
-    """The sheet for a solution: no answers, hidden tests, explanations or outputs."""
+    """The sheet for a solution: no answers, hidden tests, explanations, outputs or author."""
     sheet = deepcopy(solution)
-    sheet.metadata.pop("widgets", None)
+    sheet.metadata = from_dict(_NOTEBOOK_METADATA)
     numbered = [(n, cell) for n, cell in enumerate(sheet.cells, 1) if not is_explanation(cell)]
     sheet.cells = [cell for _, cell in numbered]
     for number, cell in numbered:
@@ -28,11 +35,11 @@ def blank(solution: NotebookNode) -> NotebookNode:
             cell.source = _blank_source(cell)
         except ValueError as error:
             raise ValueError(f"{place(number, cell.source)}: {error}") from None
-        cell.metadata.pop("execution", None)
+        cell.metadata = _needed(cell.metadata)
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
             _soften_asserts(cell)
-        drop_unused_attachments(cell)
+        _drop_unused_attachments(cell)
     return sheet
 
 
@@ -56,11 +63,21 @@ def read_solution(path: Path) -> tuple[NotebookNode, NotebookNode]:
         raise ValueError(f"{path}: {error}") from None
 
 
-def drop_unused_attachments(cell: NotebookNode) -> None:
+def _drop_unused_attachments(cell: NotebookNode) -> None:
     """A picture that was pasted into an answer stays in the cell when the answer has gone."""
     text, attached = unquote(cell.source), cell.pop("attachments", {})
     if used := {name: data for name, data in attached.items() if f"attachment:{name}" in text}:
         cell.attachments = used
+
+
+def _needed(metadata: NotebookNode) -> NotebookNode:
+    """Only what grading needs, since editors leave names, addresses and times in a cell."""
+    grading = {key: value for key, value in metadata.get("nbgrader", {}).items() if key in _GRADING}
+    kept = {
+        "nbgrader": grading,
+        "tags": [tag for tag in metadata.get("tags", []) if tag == MAY_FAIL],
+    }
+    return from_dict({key: value for key, value in kept.items() if value})
 
 
 def _has_solution(cell: NotebookNode) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-SOLUTION, HIDDEN, GUIDE = "SOLUTION", "HIDDEN TESTS", "MARKING GUIDE"
+SOLUTION, HIDDEN, GUIDE = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 
 _WORDS = (
     r"(?P<edge>BEGIN|END)[\s_-]+"

@@ -10,6 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from hdcourse.authoring.blanking import read_solution
+from hdcourse.authoring.handout import leaks
 from hdcourse.authoring.sections import awarded, sections_of
 from hdcourse.folder import notebooks
 
@@ -21,7 +22,10 @@ def stale(root: Path) -> dict[Path, str | None]:
         raise ValueError(f"{root} has no solutions/ with notebooks. Run this in a course folder.")
     wanted: dict[Path, str | None] = dict.fromkeys(notebooks(root / "exercises"))
     for path in solutions:
-        wanted[root / "exercises" / path.name] = nbformat.writes(read_solution(path)[1]) + "\n"
+        solution, sheet = read_solution(path)
+        if found := list(leaks(solution)):
+            raise ValueError("\n  ".join([f"{path} was not released.", *found]))
+        wanted[root / "exercises" / path.name] = nbformat.writes(sheet) + "\n"
     return {
         path: text
         for path, text in wanted.items()

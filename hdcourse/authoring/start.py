@@ -14,17 +14,16 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from hdcourse.authoring import template
-from hdcourse.authoring.blanking import read_solution
+from hdcourse.authoring.blanking import KERNEL, read_solution
 from hdcourse.authoring.conventions import STARTED, in_words
 from hdcourse.authoring.data_files import data_files
 from hdcourse.authoring.identity import record_of
-from hdcourse.authoring.markers import GUIDE, SOLUTION, is_explanation
+from hdcourse.authoring.markers import GUIDE, SOLUTION, is_explanation, pieces
 from hdcourse.authoring.references import mentioned, renumbered, tasks
 from hdcourse.authoring.sections import Entry, Section, sections_of
 from hdcourse.folder import notebooks
 from hdcourse.submissions.cells import HEADING
 
-_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # Sentences of a sheet's opening that the new one replaces, or that hold only of the whole sheet.
 _OF_THE_WHOLE = re.compile(
     r"^(Run (each|that|the) |Put each answer|Marking uses)|by a person|any order|on each other"
@@ -63,7 +62,7 @@ def start(path: Path, names: list[str], solutions: list[Path]) -> str:
     offered = _offered(solutions) if names else {}
     chosen = [_find(name, offered) for name in dict.fromkeys(names)]
     cells = list(_cells(chosen)) if chosen else template.examples()
-    notebook = new_notebook(metadata={"kernelspec": _KERNEL, "hdteach": STARTED})
+    notebook = new_notebook(metadata={"kernelspec": KERNEL, "hdteach": STARTED})
     notebook.cells = cells
     sections = sections_of(notebook)[1]
     total = in_words(sum(section.heading.cell.points for section in sections))
@@ -186,14 +185,15 @@ def _copy(entry: Entry, labels: set[str]) -> NotebookNode:
     if entry.cell.is_code:
         node.outputs, node.execution_count = [], None
     elif region := _unmarked_region(entry):
-        node.source = f"BEGIN {region}\n\n{node.source}\n\nEND {region}"
+        text = "\n".join(line for piece in pieces(node.source) for line in piece.lines).strip()
+        node.source = f"BEGIN {region}\n\n{text}\n\nEND {region}"
     return node
 
 
 def _unmarked_region(entry: Entry) -> str:
-    """JupyterLab shows no metadata, so the author could not tell what students will not get."""
+    """JupyterLab hides metadata and comments, so an author could not tell what is withheld."""
     if is_explanation(entry.node):
-        return "" if "BEGIN MARK" in entry.cell.source else GUIDE
+        return GUIDE
     return SOLUTION if entry.is_answer and entry.regions == {""} else ""
 
 

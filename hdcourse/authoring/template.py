@@ -15,7 +15,7 @@ _HELP = """\
 line is like `## 3. Title (4 points)`. Its answer goes in the next cell, between the lines \
 `BEGIN SOLUTION` and `END SOLUTION`. Then comes one code cell of checks, or none if a person is to \
 mark it. Students do not see what is between `BEGIN HIDDEN TESTS` and `END HIDDEN TESTS`, or \
-between `BEGIN MARKING GUIDE` and `END MARKING GUIDE`. To hand it out, run \
+between `BEGIN MARK SCHEME` and `END MARK SCHEME`. To hand it out, run \
 `hdteach release {name} --out DIR`, which also corrects the total above in the student's copy."""
 
 _SETUP = """\
@@ -61,11 +61,11 @@ Each place agrees with probability ½, independently of the others. So the share
 END SOLUTION"""
 
 _GUIDE = """\
-BEGIN MARKING GUIDE
+BEGIN MARK SCHEME
 
 One point for the probability at one place, and one for the spread of the average.
 
-END MARKING GUIDE"""
+END MARK SCHEME"""
 
 
 def opening(title: str, total: str, name: str) -> list[NotebookNode]:

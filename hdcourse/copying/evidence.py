@@ -12,7 +12,7 @@ from statistics import median
 from typing import NamedTuple
 
 from hdcourse.copying.passages import Passage
-from hdcourse.copying.writing import Writing
+from hdcourse.copying.writing import Writing, spelt_out
 
 RING = 6  # so many may share a phrase before that makes it any less telling
 _EVERYONE = 3 / 4  # of a larger class
@@ -47,6 +47,7 @@ class Judge:
     checked: set[str]  # the labels of the answers that are marked automatically
     holders: Counter[int]  # how many students, or groups, wrote each phrase
     size: int
+    models: list[str]  # the model answers, spelt out
 
     def lead(self, one: Writing, other: Writing) -> Lead | None:
         shared = one.phrases & other.phrases
@@ -55,8 +56,13 @@ class Judge:
         long, score = self._long_stretches(one, other, telling)
         both_ways = [(one, other), (other, one)]
         marked = [p for p in one.passages if other is self.solution and self._has_marker(p)]
+        verbatim = self._verbatim(one) if other is self.solution else []
         if marked:
             reason = "the solution's markers"
+        elif one.text and one.text == other.text:
+            reason, verbatim = "identical", one.passages
+        elif verbatim:
+            reason = "a model answer, word for word"
         elif len(telling) >= _MUCH and _is_within(min(one.phrases, other.phrases, key=len), shared):
             reason = "nearly everything"
         elif len(telling & one.code) >= _MUCH and _is_within(
@@ -70,11 +76,17 @@ class Judge:
         else:
             return None
 
+        certain = {*marked, *verbatim, *long}
+
         def is_evidence(passage: Passage) -> bool:
             own = passage.distinct - one.given
-            return passage in marked or passage in long or 2 * len(own & shared) > len(own)
+            return passage in certain or 2 * len(own & shared) > len(own)
 
         return Lead(one, other, reason, len(shared), list(filter(is_evidence, one.passages)))
+
+    def _verbatim(self, one: Writing) -> list[Passage]:
+        texts = {cell: spelt_out(cell) for cell in {passage.cell for passage in one.passages}}
+        return [p for p in one.passages if any(model in texts[p.cell] for model in self.models)]
 
     def _has_marker(self, passage: Passage) -> bool:
         """No sheet is handed out with one."""

@@ -1,19 +1,20 @@
 """similar.csv, and similar.html with the evidence side by side. Only the instructor sees them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from hdcourse.copying.evidence import MARKER, Lead
 from hdcourse.copying.passages import Span
 from hdcourse.copying.search import find_leads
 from hdcourse.copying.writing import MOST_COMPARED, Writing, given_with, writing_of
-from hdcourse.marking.folder import ResultsFolder
-from hdcourse.marking.reports import PAGES
-from hdcourse.marking.results import Row
-from hdcourse.marking.spreadsheet import Value, as_csv
+from hdcourse.marking.rendering import PAGES
 from hdcourse.submissions.cells import Cell
+from hdcourse.submissions.sheets import Sheet
+from hdcourse.submissions.students import Student
+from hdcourse.tables import Value, as_csv
 
 _COLUMNS = ["exercise", "student", "other", "evidence", "share", "where", "file", "other_file"]
 _MOST_SHOWN, _CONTEXT = 12, 400  # cells of a pair; unmarked characters on each side of a mark
@@ -25,24 +26,29 @@ class _Excerpt:
     pieces: list[str]  # by turns unmarked and marked
 
 
-def point_out_copying(out: ResultsFolder, rows: list[Row], solutions: Path) -> str:
-    """Gives a line for the console."""
-    by_sheet = defaultdict(list)
-    for row in sorted(rows, key=lambda row: row.exercise):
-        if row.sheet and row.own:
-            by_sheet[row.sheet].append(row)
-    clusters = []
-    for sheet, theirs in by_sheet.items():
+class Handed(NamedTuple):
+    student: Student
+    file: str
+    cells: list[Cell]  # the student's own
+
+
+def point_out_copying(
+    classes: Mapping[Sheet, list[Handed]], solutions: Path
+) -> tuple[int, dict[str, str]]:
+    """The number of pairs, and the two files by name."""
+    clusters, cut = [], list[str]()
+    for sheet, theirs in sorted(classes.items(), key=lambda one: one[0].name):
         given = given_with(sheet, solutions)
         # In the column `other`, that word must always mean the model answer.
-        theirs.sort(key=lambda row: row.student.name != "solution")
-        writings = [writing_of(row.student, row.file, row.own, given) for row in theirs]
+        theirs = sorted(theirs, key=lambda one: one.student.name != "solution")
+        writings = [writing_of(*one, given) for one in theirs]
         clusters += [(sheet.name, leads) for leads in find_leads(sheet, writings)]
+        cut += (
+            one.file for one in theirs if sum(len(c.source) for c in one.cells) == MOST_COMPARED
+        )
 
     lines = [_line(exercise, lead) for exercise, leads in clusters for lead in leads]
     text = as_csv(_COLUMNS, lines)
-    out.write("similar.csv", text if text.isascii() else "\ufeff" + text)  # for Excel
-    cut = [row.file for row in rows if sum(len(c.source) for c in row.own) == MOST_COMPARED]
     page = PAGES.get_template("similar.html").render(
         clusters=clusters,
         cut=cut,
@@ -51,11 +57,8 @@ def point_out_copying(out: ResultsFolder, rows: list[Row], solutions: Path) -> s
         sides=_side_by_side,
         most=_MOST_SHOWN,
     )
-    out.write("similar.html", page)
-    if not lines:
-        return "Similar work: none found."
-    pairs = f"{len(lines)} pair{'s' * (len(lines) > 1)}"
-    return f"Similar work: {pairs} to read in {out.path / 'similar.html'}. No mark was changed."
+    text = text if text.isascii() else "\ufeff" + text  # for Excel
+    return len(lines), {"similar.csv": text, "similar.html": page}
 
 
 def _line(exercise: str, lead: Lead) -> list[Value]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import chain
 
 from hdcourse.copying.evidence import RING, Judge, Lead
-from hdcourse.copying.writing import Writing, solution_of
+from hdcourse.copying.writing import Writing, model_answers, solution_of
 from hdcourse.submissions.sheets import Sheet
 
 _PARTNERS = RING + 2
@@ -19,10 +19,21 @@ def find_leads(sheet: Sheet, writings: list[Writing]) -> list[list[Lead]]:
         by_author[writing.authors[0]] |= writing.phrases
     holders = Counter(chain.from_iterable(by_author.values()))
     checked = {task.label for task in sheet.tasks if task.test}
-    judge = Judge(solution, checked, holders, len(by_author))
+    judge = Judge(solution, checked, holders, len(by_author), model_answers(sheet))
     from_solution = _strongest_first([judge.lead(writing, solution) for writing in writings])
-    between = _strongest_first([judge.lead(*pair) for pair in _candidates(writings, solution)])
+    pairs = dict.fromkeys(_identical(writings) + _candidates(writings, solution))
+    between = _strongest_first([judge.lead(*pair) for pair in pairs])
     return list(filter(None, [from_solution, *_clusters(between)]))
+
+
+def _identical(writings: list[Writing]) -> list[tuple[Writing, Writing]]:
+    """Each is paired with the first few that are the same."""
+    same, pairs = defaultdict[str, list[Writing]](list), []
+    for writing in writings:
+        firsts, authors = same[writing.text][:_PARTNERS], set(writing.authors)
+        pairs += [(first, writing) for first in firsts if authors.isdisjoint(first.authors)]
+        same[writing.text].append(writing)
+    return pairs
 
 
 def _candidates(writings: list[Writing], solution: Writing) -> list[tuple[Writing, Writing]]:

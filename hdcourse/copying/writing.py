@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from hdcourse.authoring.markers import SOLUTION, pieces
 from hdcourse.copying.passages import Passage, passages
 from hdcourse.folder import SHIPPED, notebooks
 from hdcourse.submissions.answers import Work
@@ -16,6 +17,7 @@ from hdcourse.submissions.sheets import Sheet
 from hdcourse.submissions.students import Student
 
 MOST_COMPARED = 60_000  # characters of a notebook; a wordy student writes 10,000
+_LONG_CODE, _LONG_PROSE = 40, 8  # tokens, and words
 _PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=\r\n]+")
 
 
@@ -25,6 +27,7 @@ class Writing:
     file: str
     passages: list[Passage]
     given: frozenset[int]  # the phrases of the blank sheet and the lectures
+    text: str  # all of it, without spacing
 
     @property
     def name(self) -> str:
@@ -62,7 +65,8 @@ class Writing:
 def writing_of(
     student: Student | None, file: str, cells: list[Cell], given: frozenset[int]
 ) -> Writing:
-    return Writing(student, file, [passage for cell in cells for passage in passages(cell)], given)
+    found = [passage for cell in cells for passage in passages(cell)]
+    return Writing(student, file, found, given, "\n".join(cell.gist for cell in cells))
 
 
 def own_cells(work: Work) -> list[Cell]:
@@ -78,7 +82,7 @@ def own_cells(work: Work) -> list[Cell]:
     for done, cell in enumerate(sorted(own, key=lambda cell: len(texts[cell]))):
         texts[cell] = texts[cell][: room // (len(own) - done)]
         room -= len(texts[cell])
-    places = {cell: f"cell {number}" for cell, number in work.numbers.items()}
+    places = {cell: f"cell {number}" for number, cell in enumerate(work.cells, 1)}
     return [Cell(tasks.get(cell, places[cell]), cell.is_code, texts[cell]) for cell in own]
 
 
@@ -92,6 +96,25 @@ def solution_of(sheet: Sheet, given: frozenset[int]) -> Writing:
         if cell.gist not in handed_out
     ]
     return writing_of(None, "", cells, given)
+
+
+def model_answers(sheet: Sheet) -> list[str]:
+    """As `spelt_out` gives them, if they are too long for anyone to arrive at by themselves."""
+    labels, found = {task.label for task in sheet.tasks if task.stub}, []
+    for cell in (cell for cell in sheet.solution if cell.label in labels):
+        marked = [piece for piece in pieces(cell.source) if piece.region == SOLUTION]
+        text = "\n".join(line for piece in marked for line in piece.lines) or cell.source
+        answer = spelt_out(Cell("", cell.is_code, text))
+        if len(answer.split()) >= (_LONG_CODE if cell.is_code else _LONG_PROSE):
+            found.append(answer)
+    return found
+
+
+def spelt_out(cell: Cell) -> str:
+    """The words of prose, or the tokens of code with its own names, each between spaces."""
+    text = re.sub("#.*", "", cell.source) if cell.is_code else cell.source.casefold()
+    found = re.findall(r"\w+|\S" if cell.is_code else r"\w+", text)
+    return f" {' '.join(found)} "
 
 
 def given_with(sheet: Sheet, solutions: Path) -> frozenset[int]:

@@ -24,13 +24,13 @@ def _worked_on(repository: list[Row]) -> list[Row]:
     work = [
         row
         for row in repository
-        if any(result.answer for result in row.results)
+        if any(result.cells for result in row.results)
         or (row.status not in others and row.file.lower().endswith(".ipynb"))
     ]
     if work:
         return work
     first = next((row for row in repository if row.results), repository[0])
-    first.status, first.sheet, first.results = NOT_STARTED, None, []
+    first.status, first.exercise, first.results = NOT_STARTED, "", []
     first.remarks = ["The repository has no sheet with an answer in it."]
     return [first]
 
@@ -43,7 +43,9 @@ def _supersede(theirs: list[Row]) -> None:
 
     graded = [row for row in theirs if row.results]
     for row in theirs:
-        last = max((one for one in graded if row.sheet in (one.sheet, None)), key=time, default=row)
+        last = max(
+            (one for one in graded if row.exercise in (one.exercise, "")), key=time, default=row
+        )
         if "" < time(row) < time(last):
-            row.status, row.sheet, row.results = SUPERSEDED, None, []
+            row.status, row.exercise, row.results = SUPERSEDED, "", []
             row.remarks = [f"The attempt of {time(last)} counts in its place."]

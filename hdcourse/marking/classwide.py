@@ -12,7 +12,7 @@ def flag_duplicates(rows: list[Row]) -> None:
     for row in rows:
         if row.student.doubt and len(rows) > 1:
             row.private_remarks.append(row.student.doubt)
-        if row.sheet:
+        if row.exercise:
             attempts[row.student.lookalike or row.student.identity, row.exercise].append(row)
     for same in attempts.values():
         for row in same if len(same) > 1 else []:
@@ -50,6 +50,6 @@ def drop_unset_tasks(rows: list[Row]) -> list[str]:
                 row.results = [result for result in row.results if result.task.id not in unset]
             notices.append(f"{lack}, so it is marked out of {theirs[0].max_points:g}. {advice}")
         for row in theirs:
-            lost = [result.task.id for result in row.results if result.message == NOT_FOUND]
+            lost = [result.task.id for result in row.results if result.outcome.message == NOT_FOUND]
             row.remarks += [f"{task}: no answer cell was found." for task in lost]
     return notices

@@ -10,6 +10,7 @@ import re
 import sys
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE, Popen
+from threading import RLock
 
 from math_core import LatexError, LatexToMathML
 
@@ -22,11 +23,14 @@ class Converter:
     """Its process starts with the first formula, and again after one that ended it."""
 
     _process: Popen[str] | None = None
+    _lock = RLock()  # the marking page and the reports are written side by side
 
     def mathml(self, tex: str, display: bool) -> str:
         """Empty if the formula cannot be converted."""
-        if _LEFT_AS_TYPED.search(tex):
-            return ""
+        with self._lock:
+            return "" if _LEFT_AS_TYPED.search(tex) else self._converted(tex, display)
+
+    def _converted(self, tex: str, display: bool) -> str:
         self._process = self._process or Popen(
             [sys.executable, "-P", __file__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True
         )
@@ -38,7 +42,8 @@ class Converter:
         return ""
 
     def close(self) -> None:
-        process, self._process = self._process, None
+        with self._lock:
+            process, self._process = self._process, None
         if process:
             with suppress(OSError), process:  # closes its pipes, and waits
                 process.kill()

@@ -1,158 +1,149 @@
-"""marks.json: the papers seen so far, and every mark ever given. Marks are added, never removed."""
+"""marks.sqlite: every mark ever given, the papers seen so far, and the last run's results.
+
+Entries are added, and never changed or removed.
+"""
 
 import json
+import sqlite3
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from time import time_ns
 
-from hdcourse.marking.fingerprints import answer_in, fingerprint, points_in
-from hdcourse.marking.marks import COMMON, Mark
+import msgspec
+
+from hdcourse.marking.marks import Entry, Key, Mark, mark_of
 from hdcourse.marking.papers import Paper
+from hdcourse.marking.results import Grading, Row
 
-FORMAT = 2
-MIGRATED = 1  # the version of marks from format 1, which had none
-
-Past = dict[str, list[str]]  # what each cell that a marker has edited has held, in order
-
-
-class Key(NamedTuple):
-    """What a mark was given to."""
-
-    paper: str
-    task: str
-    answer: str  # its fingerprint
-
-
-class Origin(NamedTuple):
-    """Whose answer it was, in words."""
-
-    student: str
-    exercise: str = ""
-    file: str = ""
+FILE, FORMAT = "marks.sqlite", 3  # formats 1 and 2 were marks.json
+_TABLES = [
+    """entries (id INTEGER PRIMARY KEY AUTOINCREMENT, paper, task, answer, out_of, mark, comment,
+        replaces, marker, student, file, version)""",
+    "papers (id PRIMARY KEY, paper)",
+    # An earlier release's name for an answer, and today's.
+    """aliases (paper, task, answer, new_paper, new_answer, out_of,
+        PRIMARY KEY (paper, task, answer))""",
+    "last_run (id INTEGER PRIMARY KEY AUTOINCREMENT, part)",
+]
 
 
-@dataclass(frozen=True)
-class Entry:
-    key: Key
-    version: int  # milliseconds since 1970, and always rising
-    mark: Mark
-    origin: Origin
-    by: str = COMMON  # the file that made the change
+@contextmanager
+def open_ledger(folder: Path) -> Iterator["Ledger"]:
+    """One transaction: all that is added is kept, or none of it."""
+    path = folder / FILE
+    try:
+        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database, database:
+            database.execute("BEGIN IMMEDIATE")
+            (found,) = database.execute("PRAGMA user_version").fetchone()
+            if found > FORMAT:
+                raise ValueError(f"{path} was written by a newer hdteach. Upgrade to read it.")
+            if not found:
+                _create(database)
+            yield Ledger(database, is_new=not found)
+    except sqlite3.OperationalError as error:
+        raise ValueError(f"{path} cannot be used: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise ValueError(
+            f"{path} is damaged ({error}). Put back a copy, or move it away, and the marks will be "
+            "taken from written.csv."
+        ) from None
 
 
-@dataclass
-class Reading:
-    """What has been taken from a marker's own file, which is read again on every run."""
+def _create(database: sqlite3.Connection) -> None:
+    for table in _TABLES:
+        database.execute(f"CREATE TABLE {table}")
+    for change in ("UPDATE", "DELETE"):
+        refusal = "SELECT RAISE(ABORT, 'entries are only ever added')"
+        database.execute(
+            f"CREATE TRIGGER no_{change} BEFORE {change} ON entries BEGIN {refusal}; END"
+        )
+    database.execute(f"PRAGMA user_version = {FORMAT}")
 
-    lines: dict[str, Key] = field(default_factory=dict)  # by a digest of their cells
-    said: Past = field(default_factory=dict)
 
-
-@dataclass
 class Ledger:
-    papers: dict[str, Paper] = field(default_factory=dict)
-    entries: dict[tuple[str, str], list[Entry]] = field(default_factory=lambda: defaultdict(list))
-    readings: dict[str, Reading] = field(default_factory=dict)  # by the file's name
+    def __init__(self, database: sqlite3.Connection, is_new: bool) -> None:
+        self._database, self.is_new = database, is_new
+        stored = database.execute("SELECT id, paper FROM papers")
+        self.papers = {id_: msgspec.json.decode(paper, type=Paper) for id_, paper in stored}
+        self._read()
+        self._now = max(time_ns() // 10**6, self.version + 1)
+
+    def _read(self) -> None:
+        aliases = self._database.execute("SELECT * FROM aliases")
+        self._aliases = {one[:3]: Key(one[3], one[1], one[4], one[5]) for one in aliases}
+        self.entries: list[Entry] = []
+        self._histories: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for id_, *stored in self._database.execute("SELECT * FROM entries ORDER BY id"):
+            mark, comment, replaces, marker, student, file, version = stored[4:]
+            key, replaces = self.today(Key(*stored[:4])), tuple(json.loads(replaces))
+            self._note(Entry(key, mark, comment, replaces, marker, student, file, version, id_))
+
+    def _note(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._histories[entry.key[:2]].append(entry)
 
     @property
     def version(self) -> int:
-        marked = (entry.version for entries in self.entries.values() for entry in entries)
-        return max([0, *marked, *(paper.changed for paper in self.papers.values())])
-
-    def add(self, entry: Entry) -> None:
-        history = self.entries[entry.key[:2]]
-        history.append(entry)
-        history.sort(key=lambda one: one.version)
+        return max((entry.version for entry in self.entries), default=0)
 
     def history(self, key: Key) -> list[Entry]:
-        """The marks for this paper's task, oldest first, whichever answer they were given to."""
-        return self.entries.get(key[:2], [])
+        """The entries for this paper's task, oldest first, whichever answer they were for."""
+        return self._histories.get(key[:2], [])
 
     def mark(self, key: Key, version: float = float("inf")) -> Mark:
-        """The mark that this answer had at a version: its latest, or else an earlier answer's."""
-        history = [entry for entry in self.history(key) if entry.version <= version]
-        if own := [e for e in history if answer_in(e.key.answer) == answer_in(key.answer)]:
-            last = own[-1]
-            return last.mark if last.key == key else replace(last.mark, unchecked=True)
-        # An id that is no known paper's may stand for several students, so nothing passes on.
-        if history and history[-1].mark and key.paper in self.papers:
-            return replace(history[-1].mark, unchecked=True)
-        return Mark()
+        return mark_of(key, (entry for entry in self.history(key) if entry.version <= version))
 
-    def former_points(self, key: Key) -> float | None:
-        """What the task was out of when this very answer was last marked, if that has changed."""
-        checked = [entry.key for entry in self.history(key) if not entry.mark.unchecked]
-        last = checked[-1].answer if checked else ""
-        is_same_answer = answer_in(last) == answer_in(key.answer)
-        return points_in(last) if is_same_answer and last != key.answer else None
+    def add(self, entry: Entry) -> Entry:
+        version = entry.version or self._now
+        said = entry.mark, entry.comment, json.dumps(entry.replaces), entry.marker, entry.student
+        added = self._database.execute(
+            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*entry.key, *said, entry.file, version),
+        )
+        self._note(entry := replace(entry, version=version, id=added.lastrowid or 0))
+        return entry
 
-    def as_json(self) -> str:
-        marks = [
-            {
-                **one.key._asdict(),
-                **one.origin._asdict(),
-                **asdict(one.mark),
-                "points": one.mark.points,
-                "comment": one.mark.comment,
-                "version": one.version,
-                "by": one.by,
-            }
-            for _, entries in sorted(self.entries.items())
-            for one in entries
-        ]
-        papers = {id_: asdict(paper) for id_, paper in self.papers.items()}
-        readings = {file: vars(reading) for file, reading in self.readings.items()}
-        stored = {"format": FORMAT, "marks": marks, "papers": papers, "readings": readings}
-        return json.dumps(stored, indent=1)
+    def today(self, key: Key) -> Key:
+        """The key under which the answer is known now. It keeps any points of its own."""
+        new = self._aliases.get(key[:3], key)
+        return new if key.out_of is None else new._replace(out_of=key.out_of)
 
+    def rename(self, keys: dict[Key, Key]) -> None:
+        rows = [(*old[:3], new.paper, new.answer, new.out_of) for old, new in keys.items()]
+        self._database.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, ?, ?)", rows)
+        self._read()
 
-def read_ledger(path: Path) -> Ledger:
-    if not path.exists():
-        return Ledger()
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] <= FORMAT:
-            return _ledger(_from_format_1(stored) if stored["format"] == 1 else stored)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise ValueError(
-            f"{path} is damaged. Put back its last copy from {path.with_name('earlier')}, or move "
-            "it away, and the marks will be taken from written.csv."
-        ) from None
-    raise ValueError(f"{path} was written by a newer hdteach. Upgrade to read it.")
+    def keep_papers(self, papers: dict[str, Paper]) -> None:
+        self.papers = self.papers | papers
+        rows = [(id_, msgspec.json.encode(paper)) for id_, paper in papers.items()]
+        self._database.executemany("REPLACE INTO papers VALUES (?, ?)", rows)
 
+    def keep_run(self, grading: Grading) -> None:
+        """A file at a time, since a class's pictures may be more than one value can hold."""
+        self._database.execute("DELETE FROM last_run")
+        parts = (replace(grading, rows=[]), *grading.rows)
+        encoded = ((msgspec.json.encode(part),) for part in parts)
+        self._database.executemany("INSERT INTO last_run VALUES (NULL, ?)", encoded)
 
-def _ledger(stored: dict[str, Any]) -> Ledger:
-    _add_points(stored)
-    ledger = Ledger({id_: Paper(**paper) for id_, paper in stored["papers"].items()})
-    for one in stored["marks"]:
-        key, origin = Key(*map(one.get, Key._fields)), Origin(*map(one.get, Origin._fields))
-        mark = Mark(unchecked=one["unchecked"])
-        mark = mark.having("mark", one.get("votes", {COMMON: one["points"]}))
-        mark = mark.having("comment", one.get("comments", {COMMON: one["comment"]}))
-        ledger.add(Entry(key, one["version"], mark, origin, one.get("by", COMMON)))
-    ledger.readings = {file: Reading(**one) for file, one in stored.get("readings", {}).items()}
-    return ledger
+    @property
+    def run_stamp(self) -> int | None:
+        """It changes with each run, and is quick to read."""
+        return self._database.execute("SELECT max(id) FROM last_run").fetchone()[0]
 
+    def last_run(self) -> Grading | None:
+        """Without the marks. None also if another release kept it in another form."""
+        parts = self._database.execute("SELECT part FROM last_run ORDER BY id")
+        try:
+            grading = msgspec.json.decode((parts.fetchone() or [b""])[0], type=Grading)
+            grading.rows = [msgspec.json.decode(part, type=Row) for (part,) in parts]
+        except msgspec.DecodeError:
+            return None
+        return grading
 
-def _add_points(stored: dict[str, Any]) -> None:
-    """Older fingerprints lack the task's points, which their papers have."""
-    most = {}
-    for id_, paper in stored["papers"].items():
-        for task, answer in paper["answers"].items():
-            if points_in(answer) is None:
-                most[id_, task] = paper["most"][task]
-                paper["answers"][task] = fingerprint(answer, most[id_, task])
-    for one in stored["marks"]:
-        if (place := (one["paper"], one["task"])) in most and points_in(one["answer"]) is None:
-            one["answer"] = fingerprint(one["answer"], most[place])
-
-
-def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """Its keys name a student and no paper. `strays` finds the papers when they are next seen."""
-    unknown = {"exercise": "", "file": "", "version": MIGRATED}
-    marks = [
-        dict(zip(Key._fields, key[1:].split("/"), strict=True)) | unknown | mark
-        for key, mark in stored["marks"].items()
-    ]
-    return {"papers": {}, "marks": marks}
+    def give_marks(self, rows: list[Row]) -> None:
+        for row in rows:
+            for result in row.results:
+                result.mark = self.mark(row.key(result))

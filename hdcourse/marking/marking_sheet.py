@@ -1,28 +1,34 @@
-"""written.csv, in which markers type. It is read only if all that it holds is understood."""
+"""The ledger for a spreadsheet: written.csv, which is also read back, and history.csv."""
 
-import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from io import StringIO
+from datetime import datetime
 from pathlib import Path
 from unicodedata import normalize
 
-from hdcourse.marking.fingerprints import PATTERN
-from hdcourse.marking.ledger import Key
-from hdcourse.marking.marks import COMMON
-from hdcourse.marking.spreadsheet import unguard
+from hdcourse.marking.ledger import Ledger
+from hdcourse.marking.marks import Entry, Key, in_words
+from hdcourse.marking.results import Result, Row
+from hdcourse.tables import Record, Table, Value, as_csv, heading, number, read_table, unguard
 
+COMMON = "written.csv"  # the one that the grader writes
 COLUMNS = ["student", "task", "mark", "max_points", "comment", "answer", "note"]
 COLUMNS += ["exercise", "file", "key"]
+_HISTORY = ["when", "marker", "student", "exercise", "task", "was", "mark", "comment", "note"]
 MAX_BYTES = 500_000_000
+FIRST_VERSION = 1  # of what release 0.1 wrote, which had none
 
-_NEEDED = {"student", "task", "mark"}
-# Its parts are digests, which no spreadsheet changes. A key from release 0.1 has no version.
-_KEY = re.compile(rf"k([0-9a-f]{{10}})/([^/]+)/({PATTERN})(?:/(\d{{1,15}}))?")
+CHECK = "Check the mark, then delete this note."
+ABSENT = "Not among these submissions."
+
+_CELL_LENGTH = 20_000  # a spreadsheet's cell holds 32,767 characters
+# Its parts are digests, which no spreadsheet changes. Older ones lack the points, or the version.
+_KEY = re.compile(
+    r"k([0-9a-f]{10})/([^/]+)/([0-9a-f]{10})(?:-of-(\d+(?:\.\d+)?(?:e[-+]\d+)?))?(?:/(\d{1,15}))?"
+)
 _REIMPORT = (
-    "A spreadsheet that expects semicolons shows it so. Then move the file away, and run the "
-    "command again for a fresh one. Import that as comma-separated UTF-8, and copy your marks in."
+    "Open it as comma-separated UTF-8, so that each name has its own column, and save it as CSV."
 )
 
 
@@ -31,107 +37,153 @@ class Line:
     number: int  # as a spreadsheet counts its rows
     cells: dict[str, str]  # lacks a column that was deleted
     key: Key | None
-    version: int | None  # the ledger's, when this line was written
+    version: int  # the ledger's, when this line was written
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
 
-def key_text(key: Key, version: int) -> str:
-    # The letter keeps a spreadsheet from taking the key for a number or a date.
-    return f"k{key.paper}/{key.task}/{key.answer}/{version}"
+def marker_of(file: str) -> str:
+    """written-ana.csv is ana's. A file whose name holds no other word stands for itself."""
+    name = file[len("written") :].rpartition(".")[0].strip(" -_.")
+    return name if re.search(r"[^\W\d]", name) else file
 
 
 def marking_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The markers' own copies of written.csv, and the files that only look like them."""
-    common = folder / COMMON
+    """written.csv and the markers' own copies of it, and the files that only look like them."""
     paths = [p for p in sorted(folder.iterdir()) if p.name.casefold().startswith("written")]
-    # Some disks take Written.csv for the same file, and some do not.
-    paths = [p for p in paths if p.is_file() and not (common.exists() and p.samefile(common))]
-    tables = [path for path in paths if path.suffix.casefold() == ".csv"]
+    tables = [path for path in paths if path.suffix.casefold() == ".csv" and path.is_file()]
     return tables, [path for path in paths if path not in tables]
 
 
-def read_lines(path: Path) -> list[Line]:
-    if not path.exists():
-        return []
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path} is larger than the limit of {MAX_BYTES / 1e6:g} MB.")
-    # Only keys, marks and comments are taken from it, so other columns may be in any encoding.
-    text = normalize("NFC", path.read_text("utf-8-sig", "replace"))
-    try:
-        return _lines(*_table(text)) if text.strip() else []
-    except ValueError as problem:
-        raise ValueError(f"no marks were merged, and {path} is untouched. {problem}") from None
+def sheet_text(ledger: Ledger, rows: list[Row]) -> str:
+    """By task, so that one question is marked at a time. Marks of absent students come last."""
+    version = ledger.version
 
+    def line(key: Key, student: str, answer: str, note: str, *where: str) -> list[Value]:
+        mark, out_of = ledger.mark(key), "" if key.out_of is None else f"-of-{key.out_of:g}"
+        note = f"{note} {CHECK * mark.is_stale}".strip()
+        # The letter keeps a spreadsheet from taking the key for a number or a date.
+        text = f"k{key.paper}/{key.task}/{key.answer}{out_of}/{version}"
+        return [
+            student,
+            key.task,
+            mark.points,
+            key.out_of,
+            mark.comment,
+            answer,
+            note,
+            *where,
+            text,
+        ]
 
-def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header, and the other rows with their numbers."""
-    heading = next((line for line in StringIO(text) if _separator(line)), None)
-    if heading is None:
-        raise ValueError(
-            "It needs a row that names the columns student, task and mark. Open it as "
-            "comma-separated UTF-8, so that each name has its own column, and save it as CSV UTF-8."
+    answers = [(row, result) for row in rows for result in row.results]
+    answers.sort(key=lambda a: (a[0].exercise, a[1].task.id, a[0].student.identity, a[0].file))
+    lines = [
+        line(
+            row.key(one), row.student.name, as_cell(row, one), note_of(one), row.exercise, row.file
         )
-    separator, rows = _separator(heading), []
+        for row, one in answers
+        if not one.task.is_tested or one.is_waiting or ledger.history(row.key(one))
+    ]
+    for key, student in absent_marks(ledger, rows).items():
+        paper = ledger.papers.get(key.paper)
+        lines.append(
+            line(key, student, "", ABSENT, *((paper.exercise, paper.file) if paper else ("", "")))
+        )
+    return "\ufeff" + as_csv(COLUMNS, lines)  # the mark makes Excel read it as UTF-8
+
+
+def as_cell(row: Row, result: Result) -> str:
+    answer = result.answer
+    more = " and ".join(
+        ["pictures"] * result.has_pictures + ["text"] * (len(answer) > _CELL_LENGTH)
+    )
+    return answer[:_CELL_LENGTH] + f"\n\n[See {row.page} for all its {more}.]" * bool(more)
+
+
+def note_of(result: Result) -> str:
+    if result.held:
+        return f"[{result.held[:1000]}]"
+    return "" if result.task.is_tested else result.outcome.message
+
+
+def absent_marks(ledger: Ledger, rows: list[Row]) -> dict[Key, str]:
+    """The marks that have no answer in this run, and whose they are."""
+    present = {row.key(result)[:2] for row in rows for result in row.results}
+    found = {}
+    for entry in (entry for entry in ledger.entries if entry.key[:2] not in present):
+        key, paper = entry.key, ledger.papers.get(entry.key.paper)
+        if paper and key.task in paper.answers:
+            key = paper.key(key.paper, key.task)
+        if ledger.mark(key):
+            found[key] = paper.student if paper else entry.student
+    return found
+
+
+def history_text(ledger: Ledger) -> str:
+    by_id = {entry.id: entry for entry in ledger.entries}
+
+    def line(entry: Entry) -> list[Value]:
+        paper, when = ledger.papers.get(entry.key.paper), "in release 0.1"
+        if entry.version != FIRST_VERSION:
+            time = datetime.fromtimestamp(entry.version / 1000).astimezone()
+            when = time.isoformat(" ", "seconds")
+        whose = (paper.student, paper.exercise) if paper else (entry.student, "")
+        was = " or ".join(in_words(by_id[id_].mark) for id_ in entry.replaces)
+        mark = ledger.mark(entry.key, entry.version)
+        note = f"Markers disagree: {mark.disagreement}." * bool(mark.disagreement)
+        return [
+            when,
+            entry.marker,
+            *whose,
+            entry.key.task,
+            number(was) or was,
+            entry.mark,
+            entry.comment,
+            note,
+        ]
+
+    return "\ufeff" + as_csv(_HISTORY, map(line, ledger.entries))
+
+
+def read_lines(path: Path) -> list[Line]:
+    """It is read only if all that it holds is understood."""
+    if not path.stat().st_size:
+        return []
     try:
-        for row in _reader(StringIO(text), separator, strict=True):
-            rows.append([unguard(cell.strip()) for cell in row])
-    except csv.Error as error:
-        problem = f"Row {len(rows) + 1} has a quotation mark astray ({error})."
-        raise ValueError(f"{problem} Or was each row in one column? {_REIMPORT}") from None
-    header = _names(heading, separator)
-    is_header = [[cell.casefold() for cell in row] == header for row in rows]
-    # Above the header is a title, or else rows that were sorted there.
-    start = is_header.index(True) if any(is_header) else 0
-    return header, [
-        (index + 1, row)
-        for index, row in enumerate(rows)
-        if any(row) and not is_header[index] and (index > start or sum(map(bool, row)) > 2)
-    ]
+        return list(_lines(read_table(path, set(map(heading, COLUMNS)), MAX_BYTES)))
+    except ValueError as problem:
+        raise ValueError(f"no marks were taken, and no file was changed. {problem}") from None
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterable[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _lines(table: Table) -> Iterator[Line]:
+    places = {name: at for name in COLUMNS if (at := table.column(heading(name))) is not None}
+    if not {"student", "task", "mark"} <= places.keys():
+        raise ValueError(f"{table.path} needs the columns student, task and mark. {_REIMPORT}")
+    records = [one for one in table.above if sum(map(bool, one.cells)) > 2] + table.records
+    for place in sorted(set(range(len(table.header.cells))) - set(places.values())):
+        _require_empty(table, place, [record for record in records if record[place]])
+    for record in (record for record in records if record.cells != table.header.cells):
+        cells = {name: unguard(normalize("NFC", record[place])) for name, place in places.items()}
+        if key := _KEY.fullmatch(cells.get("key", "")):
+            out_of = float(key[4]) if key[4] else number(cells.get("max_points", ""))
+            named = Key(key[1], key[2], key[3], out_of)
+            yield Line(record.number, cells, named, int(key[5] or FIRST_VERSION))
+        elif any(map(_KEY.search, record.cells)):
+            raise ValueError(f"{table.path}, row {record.number} has lost its columns. {_REIMPORT}")
+        else:
+            yield Line(record.number, cells, None, 0)
 
 
-def _names(line: str, separator: str) -> list[str]:
-    return [name.strip().casefold() for row in _reader([line[:5000]], separator) for name in row]
-
-
-def _separator(line: str) -> str:
-    """What separates the line's cells, if it is the header."""
-    return next((one for one in ",;\t" if set(_names(line, one)) >= _NEEDED), "")
-
-
-def _lines(header: list[str], rows: list[tuple[int, list[str]]]) -> list[Line]:
-    places = {name: header.index(name) for name in COLUMNS if name in header}
-    for number, row in rows:
-        if any(_KEY.search(cell) and re.search(r'",|,"', cell) for cell in row):
-            raise ValueError(f"Row {number} is all in one column. {_REIMPORT}")
-    for place in sorted(set(range(max([0, *(len(row) for _, row in rows)]))) - {*places.values()}):
-        filled = [(number, row[place]) for number, row in rows if row[place:] and row[place]]
-        name = header[place] if place < len(header) else ""
-        if filled and (name or place or not _are_row_numbers([cell for _, cell in filled], rows)):
-            what = f"a second {name!r}" if name in places else repr(name) if name else "unnamed"
-            raise ValueError(
-                f"Column {place + 1} is {what}, and what it holds would be lost, as "
-                f"{filled[0][1]!r:.40} in row {filled[0][0]}. Marks go under one `mark`, and words "
-                "for the student under `comment`. Keep your own notes in another file."
-            )
-    return [
-        _line(number, {name: "".join(row[place : place + 1]) for name, place in places.items()})
-        for number, row in rows
-    ]
-
-
-def _are_row_numbers(cells: list[str], rows: list[tuple[int, list[str]]]) -> bool:
-    """As pandas and R put before the first column."""
-    return any(set(cells) == {str(first + n) for n in range(len(rows))} for first in (0, 1))
-
-
-def _line(number: int, cells: dict[str, str]) -> Line:
-    key = _KEY.fullmatch(cells.get("key", ""))
-    if not key:
-        return Line(number, cells, None, None)
-    return Line(number, cells, Key(*key.group(1, 2, 3)), int(key[4]) if key[4] else None)
+def _require_empty(table: Table, place: int, filled: list[Record]) -> None:
+    """pandas and R put row numbers before the first column."""
+    name, cells = table.header[place], {record[place] for record in filled}
+    counts = ({str(first + n) for n in range(len(table.records))} for first in (0, 1))
+    if filled and (name or place or cells not in counts):
+        what = f"a second {heading(name)!r}" if heading(name) in COLUMNS else repr(name)
+        raise ValueError(
+            f"Column {place + 1} of {table.path} is {what if name else 'unnamed'}, and what it "
+            f"holds would be lost, as {filled[0][place]!r:.40} in row {filled[0].number}. Marks go "
+            "under one `mark`, and words for the student under `comment`."
+        )

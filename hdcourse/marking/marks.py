@@ -1,54 +1,81 @@
-"""An answer's mark, as what each marker's file says of it."""
+"""A person's mark is an entry in a ledger, and names the entries that it replaces.
 
-import re
-from dataclasses import dataclass, field, replace
+The entries that nothing has replaced stand. If their marks differ, that is a disagreement.
+"""
 
-COMMON = "written.csv"  # the one that the grader writes, and in which disagreements are settled
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-Said = float | str | None  # a cell under mark, or under comment
-Voices = dict[str, Said]  # by the file that says so
+EARLIER = "0" * 10  # the digest of an earlier answer, of which no more is known
+
+
+class Key(NamedTuple):
+    """What a mark is given to. 2 out of 2 is not 2 out of 4, so the points are a part of it."""
+
+    paper: str
+    task: str
+    answer: str  # a digest of what the marker saw
+    out_of: float | None  # None only in a mark of release 0.1 that no paper has claimed
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: Key
+    mark: float | None  # None withdraws a mark
+    comment: str
+    replaces: tuple[int, ...]
+    marker: str
+    student: str  # in words, for when no paper has this key
+    file: str = ""  # the spreadsheet that it came from, if any
+    version: int = 0  # milliseconds since 1970, and always rising
+    id: int = 0
 
 
 @dataclass(frozen=True)
 class Mark:
-    votes: Voices = field(default_factory=dict)
-    comments: Voices = field(default_factory=dict)
-    unchecked: bool = False  # it was given to an earlier answer, or out of other points
+    """What stands for one answer."""
+
+    entries: tuple[Entry, ...] = ()
+    is_stale: bool = False  # they were given to an earlier answer, or out of other points
 
     def __bool__(self) -> bool:
-        return bool(self.votes or self.comments)
+        return any(entry.mark is not None or entry.comment for entry in self.entries)
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(entry.id for entry in self.entries)
 
     @property
     def points(self) -> float | None:
-        first = next(iter(self.votes.values()), None)
-        return None if first is None or self.disagreement else float(first)
-
-    @property
-    def disagreement(self) -> str:
-        votes = [f"{words(points)} in {file}" for file, points in sorted(self.votes.items())]
-        return ", ".join(votes) if len(set(self.votes.values())) > 1 else ""
+        return self.entries[0].mark if self.entries and not self.disagreement else None
 
     @property
     def comment(self) -> str:
-        return "\n\n".join(dict.fromkeys(map(str, self.comments.values())))
+        return "\n\n".join(dict.fromkeys(entry.comment for entry in self.entries if entry.comment))
 
-    def voices(self, column: str) -> Voices:
-        return self.votes if column == "mark" else self.comments
+    @property
+    def markers(self) -> str:
+        return ", ".join(dict.fromkeys(entry.marker for entry in self.entries))
 
-    def value(self, column: str) -> Said:
-        return (self.disagreement or self.points) if column == "mark" else self.comment
-
-    def having(self, column: str, voices: Voices) -> "Mark":
-        if column == "comment":
-            return replace(self, comments={file: text for file, text in voices.items() if text})
-        return replace(self, votes={} if set(voices.values()) == {None} else voices)
+    @property
+    def disagreement(self) -> str:
+        votes = [f"{in_words(entry.mark)} by {entry.marker}" for entry in self.entries]
+        return ", ".join(votes) if len({entry.mark for entry in self.entries}) > 1 else ""
 
 
-def words(said: Said) -> str:
-    return f"{said:g}" if isinstance(said, int | float) else said or "none"
+def mark_of(key: Key, history: Iterable[Entry]) -> Mark:
+    """From the entries for this paper's task. Those for this very answer come first."""
+    entries = list(history)
+    replaced = {id_ for entry in entries for id_ in entry.replaces}
+    standing = [entry for entry in entries if entry.id not in replaced]
+    if own := [
+        e for e in standing if e.key == key and (e.mark or 0) <= (key.out_of or e.mark or 0)
+    ]:
+        return Mark(tuple(own))
+    earlier = tuple(entry for entry in standing if entry.mark is not None)
+    return Mark(earlier, is_stale=bool(earlier))
 
 
-def marker_of(file: str) -> str:
-    """written-ana.csv is ana's. A file whose name holds no other word stands for itself."""
-    name = file[len("written") :].rpartition(".")[0].strip(" -_.")
-    return name if re.search(r"[^\W\d]", name) else file
+def in_words(mark: float | None) -> str:
+    return "none" if mark is None else f"{mark:g}"

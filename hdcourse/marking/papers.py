@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from hdcourse.marking.marks import Key
 from hdcourse.marking.results import Row, digest
 from hdcourse.submissions.platforms import attachment
 from hdcourse.submissions.students import naming_words
@@ -17,10 +18,19 @@ class Paper:
     exercise: str
     file: str
     content: str
-    answers: dict[str, str]  # each task's fingerprint
-    most: dict[str, float]  # each task's points
-    changed: int = 0  # the ledger's version when a fingerprint last changed
+    answers: dict[str, tuple[str, float]]  # each task's fingerprint and points
+    signs: list[str]  # the names and ids that find it
     present: bool = True  # in the last run
+    is_imported: bool = False  # an earlier release saw it last
+
+    def key(self, id_: str, task: str) -> Key:
+        return Key(id_, task, *self.answers[task])
+
+
+def paper_of(row: Row) -> Paper:
+    answers = {result.task.id: (result.fingerprint, result.task.points) for result in row.results}
+    name, identity = row.student.name, row.student.identity
+    return Paper(name, identity, row.exercise, row.file, row.content, answers, row.signs)
 
 
 def follow(known: dict[str, Paper], rows: list[Row]) -> dict[str, Row]:
@@ -69,11 +79,3 @@ def follow(known: dict[str, Paper], rows: list[Row]) -> dict[str, Row]:
             id_ = digest(id_)
         papers[id_] = row
     return papers
-
-
-def seen_again(old: Paper | None, row: Row, version: int) -> Paper:
-    answers = {result.task.id: result.fingerprint for result in row.results}
-    most = {result.task.id: result.task.points for result in row.results}
-    changed = 0 if not old else old.changed if old.answers == answers else version
-    name, identity = row.student.name, row.student.identity
-    return Paper(name, identity, row.exercise, row.file, row.content, answers, most, changed)

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Any
 from urllib.parse import unquote
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -153,3 +154,9 @@ def _parser(html: bool) -> MarkdownIt:
 
 
 _STUDENTS, _INSTRUCTORS = _parser(html=False), _parser(html=True)
+
+PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+PAGES.filters["g"] = lambda number: f"{round(number, 4):g}"
+PAGES.filters["signed"] = lambda number: f"{round(number, 4):+g}".replace("-", "−")
+PAGES.filters["rendered_text"] = lambda text: rendered_own(Cell("", False, text))
+PAGES.filters.update(rendered=rendered, rendered_own=rendered_own)

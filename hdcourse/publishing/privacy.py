@@ -31,7 +31,7 @@ def objection(file: Path, root: Path, with_solutions: bool) -> str | None:
         if (word := part.partition(".")[0].lower()) in private:
             return f"is private, like all {word}"
     for folder in inside.parents:
-        if (root / folder / "marks.json").exists():
+        if any((root / folder / name).exists() for name in ("marks.sqlite", "marks.json")):
             return "is among a class's marks"
         if folder.as_posix() in ("lectures", "exercises"):  # even after `grade --out .`
             break

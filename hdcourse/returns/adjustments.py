@@ -7,10 +7,9 @@ from datetime import datetime
 from pathlib import Path
 
 from hdcourse.marking.results import Row
-from hdcourse.marking.spreadsheet import unguard
 from hdcourse.returns.deadline import Deadline
-from hdcourse.returns.matching import Match, plain_id, spellings
-from hdcourse.returns.tables import Record, Table, heading, read_table
+from hdcourse.submissions.matching import Directory, Match
+from hdcourse.tables import Record, Table, heading, read_table, unguard
 
 COLUMNS = ["student", "points", "extension", "submitted", "reason", "exercise"]
 
@@ -22,6 +21,7 @@ class Request:
     points: float | None
     extension: datetime | None
     submitted: datetime | None
+    accepts_draft: bool
     reason: str
     exercise: str
 
@@ -33,13 +33,13 @@ def read_requests(path: Path, deadline: Deadline | None) -> list[Request]:
     names = list(map(heading, table.header.cells))
     for place, name in enumerate(names):
         is_ours = name in COLUMNS and names.index(name) == place
-        if not is_ours and (name or any(record[place] for record in table.filled)):
+        if not is_ours and (name or any(record[place] for record in table.records)):
             raise ValueError(
                 f"{path} has a column {table.header[place]!r:.40} that would not be read. "
                 f"Its columns are {', '.join(COLUMNS)}, each at most once."
             )
     requests = []
-    for record in table.filled:
+    for record in table.records:
         where = f"{path}, row {record.number}"
         try:
             requests.append(_request(where, record, table, deadline))
@@ -65,51 +65,35 @@ def _request(place: str, record: Record, table: Table, deadline: Deadline | None
         time = deadline.moment(submitted) if submitted else None
         if due and due <= deadline.due:
             raise ValueError(f"the extension to {due:%Y-%m-%d %H:%M} is not after the deadline.")
-    elif extension or submitted:
+    elif extension:
         raise ValueError("there is no deadline. Give one with --deadline.")
-    return Request(place, student, float(points) if points else None, due, time, reason, exercise)
+    change = float(points) if points else None
+    return Request(place, student, change, due, time, bool(submitted), reason, exercise)
 
 
 def assign(
     requests: list[Request], rows: list[Row], matches: dict[str, Match]
 ) -> tuple[dict[str, list[Request]], list[str]]:
     """The requests for each graded file, and a notice for each that is for nobody yet."""
-    graded = [row for row in rows if row.results]
-    shown, known = defaultdict(list), defaultdict(list)
-    for row in graded:
-        shown[row.student.name.casefold()].append(row)
-        for key in _keys(row, matches.get(row.student.identity, Match())):
-            known[key].append(row)
+    directory = Directory((row, row.student.name, row.signs) for row in rows if row.results)
     by_file, notices = defaultdict(list), []
     for request in requests:
-        named = shown[request.student.casefold()]
-        alike = known[plain_id(request.student)] or [
-            row for spelling in sorted(spellings(request.student)) for row in known[spelling]
+        named = directory.find(request.student)
+        found = [
+            row for row in named if request.exercise.casefold() in ("", row.exercise.casefold())
         ]
-        found = [r for r in named or alike if request.exercise.casefold() in _sheet_names(r)]
         if not found:
             notices.append(f"{request.place} is not used: no graded file is {request.student}'s.")
             continue
-        _require_one(request, found, not named, matches)
+        _require_one(request, found, matches)
         for file in {row.file for row in found}:
             by_file[file].append(request)
     return by_file, notices
 
 
-def _sheet_names(row: Row) -> tuple[str, str]:
-    return "", row.exercise.casefold()
-
-
-def _keys(row: Row, match: Match) -> set[str]:
-    people = [(one.name, one.ids) for one in row.student.people]
-    people += [(one.name, (one.number, *one.ids)) for one in match.members]
-    return {key for name, ids in people for key in (*spellings(name), *map(plain_id, ids))} - {""}
-
-
-def _require_one(
-    request: Request, found: list[Row], by_member: bool, matches: dict[str, Match]
-) -> None:
+def _require_one(request: Request, found: list[Row], matches: dict[str, Match]) -> None:
     student, problem = found[0].student, ""
+    by_member = request.student.casefold() != student.name.casefold()
     if len(names := sorted({row.student.name for row in found})) > 1:
         problem = f"may be {' or '.join(names[:5])}. Write the name as grades.csv has it."
     elif by_member and (len(student.people) > 1 or matches.get(student.identity, Match()).by_group):

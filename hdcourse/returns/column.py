@@ -1,10 +1,10 @@
-"""The roster's column for this assignment, and the roster with that one column filled in."""
+"""The roster's column for this assignment, and the table that fills it in."""
 
 import re
 from dataclasses import dataclass
 
-from hdcourse.returns.roster import PERSONAL, Roster
-from hdcourse.returns.tables import Record, heading
+from hdcourse.submissions.roster import IDENTIFYING, PERSONAL, Roster
+from hdcourse.tables import Record, heading, number
 
 # What each platform adds to an assignment's name, with its points where it gives them.
 _ENDINGS = {
@@ -14,6 +14,7 @@ _ENDINGS = {
 }
 _MARKS = "grade", "mark", "points", "score"
 _NO_MARKS = {"section", "status", "maximumgrade", "endoflineindicator", "total", "weightedtotal"}
+_REQUIRED = {"lastmodifiedgrade", "endoflineindicator"}  # by Moodle, and by Brightspace
 _EXCUSED = {"ex", "excused", "exempt"}
 
 
@@ -22,6 +23,11 @@ class Column:
     roster: Roster
     place: int  # past the last, if it is added to a plain list
     name: str
+
+    @property
+    def assignment(self) -> str:
+        ending = _ENDINGS.get(self.roster.platform)
+        return ending.sub("", self.name) if ending else self.name
 
     @property
     def most(self) -> float | None:
@@ -34,7 +40,7 @@ class Column:
         if platform == "Moodle":  # where its heading is translated, it is the next column
             return self.roster.members[0].record[table.column("maximumgrade") or self.place + 1]
         if platform == "Canvas":
-            rows = table.filled[: table.filled.index(self.roster.members[0].record)]
+            rows = table.records[: table.records.index(self.roster.members[0].record)]
             return next((row[self.place] for row in rows if number(row[self.place])), "")
         ending = _ENDINGS[platform].search(self.name) if platform else None
         return (ending and ending["most"]) or ""
@@ -42,23 +48,32 @@ class Column:
     def is_excused(self, record: Record) -> bool:
         return record[self.place].casefold() in _EXCUSED
 
-    def filled(self, points: dict[int, float]) -> str:
-        """`points` is by the number of a row."""
-        table = self.roster.table
+    def filled(self, points: dict[int, float]) -> bytes:
+        """`points` is by the number of a row. An import writes every cell, so no other is there."""
+        table, places = self.roster.table, sorted({*self._identifying, self.place})
         cells = " ".join([self._most, *(record[self.place] for record in table.records)])
-        commas = re.search(r"\d,\d\d?\b", cells) or (table.separator == ";" and "." not in cells)
+        commas = re.search(r"\d,\d\d?\b", cells) or (
+            table.style.separator == ";" and "." not in cells
+        )
         new = {row: f"{round(mark, 2):g}" for row, mark in points.items()}
         new = {row: text.replace(".", ",") if commas else text for row, text in new.items()}
-        if self.place == len(table.header.cells):
-            new = {one.number: "" for one in table.filled} | new | {table.header.number: self.name}
-        return table.above + "".join(
-            table.with_cell(one, self.place, new[one.number]) if one.number in new else one.text
+        new[table.header.number] = self.name
+        return table.style.written(
+            [new[one.number] if place == self.place else one[place] for place in places]
             for one in (table.header, *table.records)
+            if one.number in new
         )
 
-
-def number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+    @property
+    def _identifying(self) -> list[int]:
+        """With those that the platform requires. Canvas knows its own by their places."""
+        table, platform = self.roster.table, self.roster.platform
+        places = table.columns(IDENTIFYING | _REQUIRED)
+        if platform == "Canvas":
+            places += table.columns({"integrationid", "rootaccount", "section"})
+        if platform == "Moodle" and table.column("grade") is None:  # the headings are translated
+            places += [0, 1, *(n for n, name in enumerate(table.header.cells) if "(" in name)]
+        return places
 
 
 def find_column(roster: Roster, name: str) -> Column:

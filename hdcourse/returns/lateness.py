@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from hdcourse.marking.results import Adjustment, Row
 from hdcourse.returns.adjustments import Request, assign
 from hdcourse.returns.deadline import Deadline
-from hdcourse.returns.matching import Match
+from hdcourse.submissions.matching import Match
 
 
 def adjust(
@@ -17,11 +17,18 @@ def adjust(
     graded, names = [row for row in rows if row.results], defaultdict(list)
     for row in graded:
         theirs = by_file.get(row.file, [])
+        match = matches.get(row.student.identity, Match())
         if deadline:
-            match = matches.get(row.student.identity, Match())
-            is_late = _apply(deadline, row, theirs, _handed_in(deadline, row, theirs, match))
-            names[is_late].append(row.student.name)
+            time, due = _handed_in(deadline, row, theirs, match), _due(deadline, row, theirs, match)
+            names[_apply(deadline, row, time, due)].append(row.name)
+        if any(m.is_draft for m in match.members) and not any(r.accepts_draft for r in theirs):
+            row.undecided = "It is a draft, which was never submitted."
+            row.private_remarks.append(
+                "To count this draft, give it a time under submitted in adjustments.csv."
+            )
         row.adjustments += [Adjustment(r.points, r.reason) for r in theirs if r.points is not None]
+        if row.total > row.max_points:
+            notices.append(f"{row.name} has {row.total:g} of {row.max_points:g} after adjustments.")
     if deadline:
         notices.append(
             f"The deadline is {deadline.due:%Y-%m-%d %H:%M}. {deadline} "
@@ -50,6 +57,20 @@ def _handed_in(
         raise ValueError(f"The time at which {row.student.name} handed in: {problem}") from None
 
 
+def _due(deadline: Deadline, row: Row, requests: list[Request], match: Match) -> datetime:
+    """By the instructor's extension, or else the platform's. The student is told of either."""
+    try:
+        granted = [deadline.moment(one.extension) for one in match.members if one.extension]
+    except ValueError as problem:
+        raise ValueError(f"The extension that the roster gives {row.name}: {problem}") from None
+    due = _agreed(requests, "extension") or max([deadline.due, *granted])
+    if due > deadline.due:
+        reason = next((one.reason for one in requests if one.extension), "")
+        words = f"Your deadline was extended to {due:%Y-%m-%d %H:%M}. {reason}"
+        row.adjustments.append(Adjustment(0, words.strip()))
+    return due
+
+
 def _agreed(requests: list[Request], column: str) -> datetime | None:
     times = {time: one for one in requests if (time := getattr(one, column))}
     if len(times) > 1:
@@ -58,16 +79,9 @@ def _agreed(requests: list[Request], column: str) -> datetime | None:
     return next(iter(times), None)
 
 
-def _apply(
-    deadline: Deadline, row: Row, requests: list[Request], time: datetime | None
-) -> bool | None:
+def _apply(deadline: Deadline, row: Row, time: datetime | None, due: datetime) -> bool | None:
     """Whether the work was late, or None if nothing says."""
-    extension = _agreed(requests, "extension")
-    due = extension or deadline.due
-    if extension:
-        reason = next(one.reason for one in requests if one.extension)
-        words = f"Your deadline was extended to {due:%Y-%m-%d %H:%M}. {reason}"
-        row.adjustments.append(Adjustment(0, words.strip()))
+    extension = due > deadline.due
     if time:
         if time > due:
             words = f"Handed in at {time:%Y-%m-%d %H:%M}, and due at {due:%Y-%m-%d %H:%M}."

@@ -8,13 +8,14 @@ from hdcourse.returns import adjustments, standings, upload
 from hdcourse.returns.column import find_column
 from hdcourse.returns.deadline import Deadline
 from hdcourse.returns.lateness import adjust
-from hdcourse.returns.matching import Match, match_all
 from hdcourse.returns.options import Options
-from hdcourse.returns.roster import read_roster
+from hdcourse.returns.standings import Standing
+from hdcourse.submissions.matching import Match, match_all, signs_of
+from hdcourse.submissions.roster import read_roster
 
 
 class Registrar:
-    """Its files are read before any notebook is run, so that a slip in one is heard of at once."""
+    """Making one reads its files, and so shows any slip in them."""
 
     def __init__(self, out: Path, given: Options) -> None:
         self._options = options = given.after_those_in(out)
@@ -24,23 +25,28 @@ class Registrar:
         self._requests = adjustments.read_requests(out / "adjustments.csv", self._deadline)
         self._matches: dict[str, Match] = {}
 
+    def name(self, rows: list[Row]) -> None:
+        """Gives each row the roster's names for it."""
+        if self._roster and self._column:
+            students = [row.student for row in rows]
+            self._matches = match_all(students, self._roster, self._column.assignment)
+        for row in rows:
+            match = self._matches.get(row.student.identity, Match())
+            names = dict.fromkeys(member.name for member in match.members if member.name)
+            row.roster_name, row.signs = " & ".join(names), signs_of(row.student, match)
+
     def adjust(self, rows: list[Row]) -> list[str]:
-        if self._roster:
-            self._matches = match_all([row.student for row in rows], self._roster)
         return adjust(rows, self._deadline, self._requests, self._matches)
 
-    def write_marks(self, out: ResultsFolder, rows: list[Row]) -> list[str]:
+    def standings(self, rows: list[Row]) -> list[Standing]:
+        return standings.standings(rows, self._roster, self._matches)
+
+    def write_marks(self, out: ResultsFolder, totals: list[Standing]) -> list[str]:
         self._options.keep_in(out)
         if not (out.path / "adjustments.csv").exists():
             out.write("adjustments.csv", "\ufeff" + ",".join(adjustments.COLUMNS) + "\r\n")
-        totals = standings.standings(rows, self._roster, self._matches)
         out.write("totals.csv", standings.as_table(totals))
         notices = [
-            f"{row.student.name} has {row.total:g} of {row.max_points:g} after adjustments."
-            for row in rows
-            if row.total > row.max_points
-        ]
-        notices += [
             f"{path} is not read. If it holds adjustments, save it as adjustments.csv."
             for path in sorted(out.path.glob("[Aa]djustment*"))
             if not path.samefile(out.path / "adjustments.csv")

@@ -5,14 +5,20 @@ from dataclasses import dataclass, replace
 
 from hdcourse.marking.attempts import NOT_STARTED, SUPERSEDED
 from hdcourse.marking.results import Row
-from hdcourse.marking.spreadsheet import as_csv
-from hdcourse.returns.matching import Match
-from hdcourse.returns.roster import Member, Roster
+from hdcourse.submissions.matching import Match
+from hdcourse.submissions.roster import Member, Roster
+from hdcourse.tables import as_csv
 
 FINAL, UNFINISHED, MISSING, UNMATCHED = "final", "unfinished", "nothing handed in", "not on roster"
 COLUMNS = ["student", "ids", "state", "points", "max_points", "note"]
 BETWEEN_IDS = " | "  # an id may hold spaces
-_MAY_BE_THE_WORK = {"corrupt", "too large", "too slow", "error", "empty"}
+_WAITING = "Some answers are still to be marked."
+_HEADINGS = {
+    UNMATCHED: "Files that match nobody on the roster",
+    UNFINISHED: "Unfinished",
+    MISSING: "Handed in nothing",
+}
+_MAY_BE_THE_WORK = {"corrupt", "too large", "error", "empty"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,9 @@ def standings(rows: list[Row], roster: Roster | None, matches: dict[str, Match])
     for identity in by_student:
         for member in matches[identity].members:
             owners[member].append(identity)
-        suspected |= dict.fromkeys(matches[identity].suspects, by_student[identity][0].file)
+        match = matches[identity]
+        doubt = match.doubt or f"{by_student[identity][0].file} may be theirs."
+        suspected |= dict.fromkeys(match.suspects, doubt)
 
     def of(member: Member) -> Standing:
         if len(owners[member]) == 1:
@@ -47,7 +55,7 @@ def standings(rows: list[Row], roster: Roster | None, matches: dict[str, Match])
         if files := [by_student[identity][0].file for identity in owners[member]]:
             return Standing(UNFINISHED, f"Several files fit this student: {', '.join(files[:5])}.")
         if member in suspected:
-            return Standing(UNFINISHED, f"{suspected[member]} may be theirs.")
+            return Standing(UNFINISHED, suspected[member])
         return Standing(MISSING)
 
     listed = [replace(of(m), name=m.name or str(m), ids=m.ids, member=m) for m in roster.members]
@@ -56,6 +64,18 @@ def standings(rows: list[Row], roster: Roster | None, matches: dict[str, Match])
         for identity, theirs in by_student.items()
         if (problem := matches[identity].problem)
     ]
+
+
+def gaps(all_: list[Standing]) -> list[str]:
+    """Who has no mark, for another reason than that the marking is not done."""
+    lines = []
+    for state, heading in _HEADINGS.items():
+        by_note = defaultdict(list)
+        for one in (one for one in all_ if one.state == state and one.note != _WAITING):
+            by_note[one.note].append(str(one.member or one.name))
+        listed = [f"  {'; '.join(names)}. {note}".rstrip() for note, names in by_note.items()]
+        lines += ["\n".join([f"{heading}:", *listed])] * bool(listed)
+    return lines
 
 
 def as_table(all_: list[Standing]) -> str:
@@ -76,7 +96,7 @@ def _for_each(row: Row, mark: Standing) -> list[Standing]:
 
 def _attempted(theirs: list[Row]) -> frozenset[str]:
     graded = [row for row in theirs if row.results]
-    answered = [row for row in graded if any(result.answer for result in row.results)]
+    answered = [row for row in graded if any(result.cells for result in row.results)]
     return frozenset(row.exercise for row in answered or graded)
 
 
@@ -102,7 +122,7 @@ def _mark(theirs: list[Row], sheets: frozenset[str]) -> Standing:
     most = sum({row.exercise: row.max_points for row in counted}.values())
     for row in (row for row in counted if not row.is_final):
         why = "Several files are for one sheet." if row.status == "duplicate" else row.undecided
-        return Standing(UNFINISHED, why or "Some answers are still to be marked.", None, most)
+        return Standing(UNFINISHED, why or _WAITING, None, most)
     extra = ", ".join(sorted(_attempted(theirs) - sheets))
     note = f"{extra} is not counted." * bool(extra)
     return Standing(FINAL, note, sum(row.total for row in counted), most)

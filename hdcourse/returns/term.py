@@ -6,15 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hdcourse.marking.spreadsheet import Value, as_csv, unguard
 from hdcourse.returns import standings
-from hdcourse.returns.column import number
-from hdcourse.returns.matching import (
-    plain_id,
-    share_a_word,
-    spellings,
-    words,
-)
 from hdcourse.returns.standings import (
     FINAL,
     MISSING,
@@ -22,7 +14,13 @@ from hdcourse.returns.standings import (
     UNMATCHED,
     Standing,
 )
-from hdcourse.returns.tables import read_table
+from hdcourse.submissions.matching import (
+    plain_id,
+    share_a_word,
+    spellings,
+    words,
+)
+from hdcourse.tables import Value, as_csv, heading, number, read_table, unguard
 
 _FIRST, _LAST = ["student", "ids"], ["total", "max_points", "note"]
 
@@ -46,8 +44,7 @@ def write_term(folders: list[Path], out: Path) -> str:
         raise ValueError(f"{out} exists, and is not an earlier table of the term.")
     most = sum(max(one.max_points or 0 for one in all_) for all_ in results.values())
     rows = [_row(one, names, most) for one in sorted(_join(results), key=lambda s: words(s.name))]
-    header = [f"'{name}" if name[:1] in "=+-@" else name for name in names]
-    out.write_text("\ufeff" + as_csv([*_FIRST, *header, *_LAST], rows), "utf-8", newline="")
+    out.write_text("\ufeff" + as_csv([*_FIRST, *names, *_LAST], rows), "utf-8", newline="")
     notes = [f"  {row[0]}: {row[-1]}" for row in rows if row[-1]]
     return "\n".join([f"{out} has {len(rows)} rows. Full marks are {most:g}.", *notes])
 
@@ -55,8 +52,8 @@ def write_term(folders: list[Path], out: Path) -> str:
 def _read(folder: Path) -> list[Standing]:
     if not (path := folder / "totals.csv").exists():
         raise ValueError(f"{folder} has no totals.csv. Run `hdteach grade` with it as --out.")
-    table, found = read_table(path, standings.COLUMNS), []
-    for record in table.filled:
+    table, found = read_table(path, set(map(heading, standings.COLUMNS))), []
+    for record in table.records:
         name, ids, state, points, most, note = (unguard(record[place]) for place in range(6))
         each = tuple(filter(None, ids.split(standings.BETWEEN_IDS)))
         found.append(Standing(state, note, number(points), number(most), name, each))

@@ -6,26 +6,16 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hdcourse.marking.folder import ResultsFolder
 from hdcourse.marking.results import Row
-from hdcourse.returns.column import Column, number
-from hdcourse.returns.matching import Match
-from hdcourse.returns.standings import (
-    MISSING,
-    UNFINISHED,
-    UNMATCHED,
-    Standing,
-)
-
-_HEADINGS = {
-    UNMATCHED: "Files that match nobody on the roster",
-    MISSING: "Handed in nothing",
-    UNFINISHED: "Not yet in upload.csv",
-}
+from hdcourse.returns.column import Column
+from hdcourse.returns.standings import Standing
+from hdcourse.submissions.matching import Match
+from hdcourse.tables import number
 
 
 def write_upload(
     out: ResultsFolder, column: Column, standings: list[Standing], matches: dict[str, Match]
 ) -> list[str]:
-    """Only a final mark is filled in. Gives what the instructor should be told."""
+    """Only a student whose mark is final has a row. Gives what the instructor should be told."""
     points, notices = {}, [match.oddity for match in matches.values() if match.oddity]
     for one in standings:
         if one.member and one.points is not None:
@@ -45,18 +35,7 @@ def write_upload(
                 f"They are not scaled: set it to {most:g} on the platform before you upload."
             )
     filled = f"{len(points)} of {len(column.roster.members)} students, in {column.name!r}"
-    return [f"upload.csv has the marks of {filled}.", *notices, *_gaps(standings)]
-
-
-def _gaps(standings: list[Standing]) -> list[str]:
-    lines = []
-    for state, heading in _HEADINGS.items():
-        by_note: dict[str, list[str]] = {}
-        for one in (one for one in standings if one.state == state):
-            by_note.setdefault(one.note, []).append(str(one.member or one.name))
-        listed = [f"  {'; '.join(names)}. {note}".rstrip() for note, names in by_note.items()]
-        lines += ["\n".join([f"{heading}:", *listed])] * bool(listed)
-    return lines
+    return [f"upload.csv has the marks of {filled}.", *notices]
 
 
 def write_feedback_zip(out: ResultsFolder, rows: list[Row], matches: dict[str, Match]) -> None:

@@ -1,182 +1,256 @@
-"""What a student's work earns, and what the student is told.
+"""A task's mark is what *Restart and Run All* gives, with its check replaced by its tests.
 
-The marks come from a run of the notebook with each task's tests in its place. The advice comes
-from another, with the visible checks alone. So nothing that a student's code learns from a hidden
-test can reach the feedback, and no test meets an answer that a check has already used.
-
-A run goes on after an error, and moves up a cell that is needed sooner. That is meant to help, so
-where it may have hurt, a task gets the better of that run and a literal one. A task that
-still fails is tried at other places, if the student's cells give it any.
+What that rule cannot settle is held for a person. The advice comes from a second run, with the
+visible checks alone, so that nothing a student's code learns from a hidden test reaches them.
 """
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass, field
+import sys
+from dataclasses import dataclass
+from functools import cached_property
 
-from hdcourse.running.examiner import Reply
+from hdcourse.running import given, kernel
+from hdcourse.running.messages import Job, Ran, Test, Trial
+from hdcourse.running.places import Place, places_of, with_probes
 from hdcourse.running.sandbox import Sandbox
-from hdcourse.running.sitting import Sitting
 from hdcourse.submissions.answers import Work
-from hdcourse.submissions.cells import Cell
-from hdcourse.submissions.doubts import doubts
+from hdcourse.submissions.cells import Cell, praised_in
+from hdcourse.submissions.code import statements_in
+from hdcourse.submissions.recognition import left_out
 from hdcourse.submissions.sheets import Task
 
-_EARLIER_OUTPUT = re.compile(r"_{1,3}|_\d+|Out")
+BLANK = "Not attempted."
+FORKS = sys.platform == "linux"  # Windows cannot, and macOS's own libraries may crash after one
+TIMEOUTS_IN_ALL = 20
+_SET_UP_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Outcome:
+    points: float | None  # None if it is held
+    passed: bool = False
+    message: str = ""  # for the student
+    hidden: str = ""  # what the hidden tests said; like the next three, for no student
+    held: str = ""
+    saved: str = ""  # what a held task's cells had printed
+    rerun: str = ""  # and what they print now
+    by_machine: bool = False  # another machine, or another day, might settle it
+
+
+@dataclass(frozen=True)
+class Examiner:
+    timeout: float  # seconds for a cell
+    sandbox: Sandbox
+
+    def examine(self, work: Work, trusted: bool = False) -> dict[str, Outcome]:
+        """By task id, for those with tests. `trusted` is for the instructor's own code."""
+        tasks = [task for task in work.sheet.tasks if task.test]
+        has_own_code = any(cell.is_code for cell in work.own)
+        if not (tasks and (has_own_code or any(cell.praised for cell in work.cells))):
+            return {task.id: Outcome(0, message=BLANK) for task in tasks}
+        marking = self._sit(work, tasks, trusted=trusted)
+        wanting = [task for task in tasks if marking[task].wants_advice]
+        is_secret = work.sheet.hidden_files or any(t.test is not t.check for t in tasks)
+        advising = self._sit(work, wanting, visible=True) if is_secret else marking
+        return {task.id: marking[task].outcome(advising.get(task)) for task in tasks}
+
+    def _sit(
+        self, work: Work, tasks: list[Task], visible: bool = False, trusted: bool = False
+    ) -> dict[Task, "_Sitting"]:
+        """With no fork, a test would disturb the later tasks, so each has a run of its own."""
+        sheet, sittings = work.sheet, {}
+        cells = [cell for cell in work.cells if cell.is_code and cell.gist]
+        set_up = {cell.form for cell in sheet.setup}
+        patient = max(self.timeout, _SET_UP_SECONDS)
+        for batch in filter(None, [tasks] if FORKS else [[task] for task in tasks]):
+            places = [places_of(task, work) for task in batch]
+            program = [
+                (code, patient if cell.form in set_up else self.timeout * (1 + probes))
+                for cell, (code, probes) in zip(cells, with_probes(cells, places), strict=True)
+            ]
+            tests = [_test(task, work, visible) for task in batch]
+            job = Job(program, tests, self.timeout, FORKS, lists_sources=trusted)
+            hidden = {} if visible else sheet.hidden_files
+            seconds = TIMEOUTS_IN_ALL * self.timeout + _SET_UP_SECONDS
+            run = kernel.run(job, sheet.files, hidden, seconds, self.sandbox)
+            ran = dict(zip(cells, run.cells, strict=False))
+            for task, theirs in zip(batch, places, strict=True):
+                trials = [trial for trial in run.trials if trial.task == task.id]
+                sittings[task] = _Sitting(task, work, theirs, cells, ran, trials)
+        return sittings
+
+
+def _test(task: Task, work: Work, visible: bool) -> Test:
+    assert task.check
+    points, blocks = ((task.points,), ((0, task.check.source),)) if visible else task.parts
+    reads = sorted(given.reads_of(task, work.sheet))
+    return Test(task.id, points, blocks, given.judges_of(task, work.sheet), reads)
 
 
 @dataclass
-class Outcome:
-    passed: list[str] = field(default_factory=list)
-    messages: dict[str, str] = field(default_factory=dict)  # why each other task failed
-    remarks: list[str] = field(default_factory=list)
-    by_machine: bool = False  # a task failed, and the machine may be the cause
-    parts: dict[str, list[int]] = field(default_factory=dict)  # those passed, of a failed task
-    hidden: dict[str, str] = field(default_factory=dict)  # what hidden tests said; for no student
-    changed: dict[str, list[str]] = field(default_factory=dict)  # set-up objects that a task uses
+class _Sitting:
+    """One task in one run."""
 
-    def all_remarks(self, work: Work) -> list[str]:
-        """With those on the notebook's cells, which a saved outcome does not hold."""
-        return work.remarks + self.remarks + doubts(work, self.passed)
+    task: Task
+    work: Work
+    places: list[Place]
+    cells: list[Cell]  # of code
+    ran: dict[Cell, Ran]
+    trials: list[Trial]
 
-    def remarks_on_changes(self, model: "Outcome") -> list[str]:
-        """Such a change can cost or earn points, unless the model answers make it too."""
-        tasks = defaultdict(list)
-        for task, names in self.changed.items():
-            for name in sorted(set(names).difference(model.changed.get(task, []))):
-                tasks[name].append(task)
-        return [
-            f"The notebook changes the set-up's {name} before the tests of {', '.join(theirs)}."
-            for name, theirs in tasks.items()
-        ]
+    @property
+    def trial(self) -> Trial:
+        return self.trials[-1] if self.trials else Trial(self.task.id, len(self.cells))
 
-    def of(self, task: Task) -> tuple[bool, str, float]:
-        """Whether it passed. If not, why, and the points of the parts that did."""
-        partial = sum(task.parts[index].points for index in self.parts.get(task.id, []))
-        return task.id in self.passed, self.messages.get(task.id, ""), round(partial, 6)
+    @property
+    def wants_advice(self) -> bool:
+        return not (self.trial.passed or self._is_blank or self._doubt or self._obstacle)
 
+    def outcome(self, advising: "_Sitting | None") -> Outcome:
+        trial = self.trial
+        if self._is_blank:
+            return Outcome(0, message=BLANK)
+        where = f"It stops at: {trial.line}" * bool(trial.line)
+        hidden = " ".join([*trial.objections[:3], where]).strip()
+        seen = advising if advising and self.wants_advice else self
+        obstacle = self._obstacle or seen._obstacle
+        if held := obstacle or self._doubt or seen._doubt or self._contradiction(seen.trial):
+            return Outcome(None, False, "", hidden, held, *self._printed(), bool(obstacle))
+        if trial.passed:
+            return Outcome(self.task.points, passed=True)
+        if seen.trial.passed:
+            how = "holds only in part" if trial.points else "does not hold"
+            message = f"The visible check passes, but on other inputs your answer {how}."
+            return Outcome(trial.points, False, message, hidden)
+        return Outcome(trial.points, False, seen._advice())
 
-async def examine(work: Work, timeout: float, sandbox: Sandbox) -> Outcome:
-    tests = {task: _tests(task) for task in work.tested_after}
-    checks = {task: [task.check] for task in tests if task.check}
-    marking = advising = Sitting(work, tests, work.sheet.hidden_files, timeout)
-    await marking.complete(sandbox)
-    best = dict.fromkeys(marking.tasks, marking)
-    if marking.took_liberties() and not all(marking.score(task)[0] for task in best):
-        literal = Sitting(work, tests, work.sheet.hidden_files, timeout, literal=True)
-        await literal.complete(sandbox)
-        best |= {task: literal for task in best if literal.score(task) > marking.score(task)}
-    moved = await _retest(work, tests, best, timeout, sandbox)
-    failed = [task for task, run in best.items() if not run.score(task)[0]]
-    if tests != checks and (failed or any(reply.stop for reply in marking.replies.values())):
-        advising = Sitting(work, checks, {}, timeout, lost=marking.lost_cells())
-        await advising.complete(sandbox)
-    outcome = Outcome([task.id for task in marking.tasks if task not in failed])
-    answers = {cell for cells in work.answers.values() for cell in cells}
-    stops = {advising.reply(cell).stop for cell in advising.cells if cell not in answers} - {""}
-    outcome.remarks = [f"A cell outside the answers {stop}." for stop in sorted(stops)] + moved
-    if names := ", ".join(sorted(marking.overruled())):
-        outcome.remarks.append(f"The notebook redefines {names}; a later set-up cell ignores that.")
-    if failed:
-        replies = [*marking.replies.values(), *advising.replies.values()]
-        outcome.by_machine = any(reply.by_machine for reply in replies)
-        outcome.remarks += _general_remarks(advising)
-    for task in failed:
-        seen = list(map(advising.reply, [*work.answers[task.id], task.check]))
-        worst = max(map(best[task].reply, tests[task]), key=lambda one: (one.fatal, not one.passed))
-        earned = [index for index, part in enumerate(task.parts) if best[task].passed(part.test)]
-        outcome.parts[task.id] = earned
-        outcome.messages[task.id] = _message(seen, worst, bool(earned), _unwritten(task, work))
-        if seen[-1].passed:
-            line = f"It stops at: {worst.line}" if worst.line else ""
-            outcome.hidden[task.id] = " ".join([worst.error, *worst.objections, line]).strip()
-        fatal = [reply.stop for reply in [*seen, worst] if reply.fatal]
-        outcome.remarks += [f"{task.id}: the answer {stop}." for stop in fatal[:1]]
-        outcome.remarks += _replaced(task, marking.used_by(task), seen[-1])
-        outcome.remarks += _outputs_used(task, work)
-    for task, run in best.items():
-        if changed := run.reply(tests[task][0]).changed:
-            outcome.changed[task.id] = changed
-        if any(run.score(task)) and any(run.reply(one).went_on for one in work.answers[task.id]):
-            outcome.remarks.append(f"{task.id}: a line of the answer fails, and was passed over.")
-    return outcome
+    @cached_property
+    def _answer(self) -> list[Cell]:
+        return self.work.answers.get(self.task.id, [])
 
+    @cached_property
+    def _above(self) -> list[Cell]:
+        return self.cells[: self.trial.cell + 1]
 
-async def _retest(
-    work: Work,
-    tests: dict[Task, list[Cell]],
-    best: dict[Task, Sitting],
-    timeout: float,
-    sandbox: Sandbox,
-) -> list[str]:
-    """Remark on the tasks that do better at another place, and take the results that count."""
-    remarks = []
-    for retests in work.rounds():
-        retests = {task: one for task, one in retests.items() if not best[task].score(task)[0]}
-        if not retests:
-            continue
-        lost = {cell: reply for run in best.values() for cell, reply in run.lost_cells().items()}
-        again = Sitting(work.retested(retests), tests, work.sheet.hidden_files, timeout, lost)
-        await again.complete(sandbox)
-        for task in [task for task in again.tasks if again.score(task) > best[task].score(task)]:
-            first, other = work.numbers[work.tested_after[task]], work.numbers[retests[task].cell]
-            if retests[task].counts:
-                best[task] = again
-                how = f"does better at cell {other} than at cell {first}. The better mark counts."
-            else:
-                way = "up" if first <= other else "down"
-                how = f"would do better at the end of cell {other}, but is tested further {way}."
-            remarks.append(f"{task.id}: it {how}")
-    return remarks
+    @property
+    def _is_reached(self) -> bool:
+        return self.trial.cell < len(self.cells)
 
+    @cached_property
+    def _is_blank(self) -> bool:
+        """Nothing was typed for it, and nothing suggests that it was answered in another way."""
+        task, work = self.task, self.work
+        is_plain = self._is_reached or task.id in work.answers.keys() | left_out(
+            work.sheet, work.cells
+        )
+        earns = any(trial.passed or trial.points for trial in self.trials)
+        return is_plain and not (self._answer or earns or self._praise)
 
-def _tests(task: Task) -> list[Cell]:
-    """The whole test, or its parts. The first of those holds the visible check."""
-    return [part.test for part in task.parts] or [cell for cell in [task.test] if cell]
+    @cached_property
+    def _doubt(self) -> str:
+        """Why the tests were not run as the sheet has them."""
+        trial, sheet = self.trial, self.work.sheet
+        if line := given.changed_line(self.task, self.work):
+            return f"The set-up was changed: the notebook lacks `{line}`."
+        if not self._is_reached:
+            what = "was never reached" if self.places else "is missing"
+            at_end = f" At the end of the notebook it would earn {trial.points:g}."
+            return f"Its check {what}.{at_end * bool(self.trials)}"
+        if len({(one.passed, one.points) for one in self.trials}) > 1:
+            each = (f"{one.points:g} in cell {self._number(one.cell)}" for one in self.trials)
+            return f"It is checked in several places, and earns {', '.join(each)}."
+        if missing := sorted(given.given_names(self.task, sheet).intersection(trial.missing)):
+            return f"Its tests need {', '.join(missing)}, which the run had not defined."
+        return ""
 
+    @cached_property
+    def _obstacle(self) -> str:
+        """What stopped the code of a task that did not pass, and might not stop it elsewhere."""
+        for trial in self.trials:
+            if trial.obstacle:
+                return f"When it was tested, the code {trial.obstacle}."
+        if self.trial.passed and self._is_reached:
+            return ""
+        # A name that is missing could have come from any cell.
+        said = " ".join([*self.trial.objections, *self._errors()])
+        suspects = self._above if not self.trials or "NameError" in said else self._sources()
+        for cell in reversed(suspects):
+            if (ran := self.ran.get(cell)) and ran.obstacle:
+                number, error = self.work.cells.index(cell) + 1, f" {ran.error}".rstrip()
+                return f"Cell {number} {ran.obstacle}.{error}"
+        return ""
 
-def _general_remarks(sitting: Sitting) -> list[str]:
-    """What the instructor could mend, or should look at."""
-    lacks = sorted({module for reply in sitting.replies.values() for module in reply.lacks})
-    remarks = [f"It imports {', '.join(lacks)}, which the grader lacks."] if lacks else []
-    replies = sitting.replies.values()
-    if any(one.skipped for one in replies) and any(one.by_machine for one in replies):
-        remarks.append("It has a shell line, which the grader skips.")
-    return remarks + [f"After its code, a set-up cell {how}." for how in sitting.setup_faults()[:1]]
+    def _sources(self) -> list[Cell]:
+        """The cells above its check that stand under its question, or lead to what it tests."""
+        task = self.task
+        wanted, found = set(task.names | given.reads_of(task, self.work.sheet)), set(self._answer)
+        found.update(self.work.sections[task.label], (place.cell for place in self.places))
+        count = 0
+        while count < len(wanted) + len(found):
+            count = len(wanted) + len(found)
+            found.update(cell for cell in self._above if cell.names.defined & wanted)
+            wanted.update(*(cell.names.needed for cell in found))
+        return [cell for cell in self._above if cell in found]
 
+    def _contradiction(self, visible: Trial) -> str:
+        """Why a mark that the run does give may be unfair, or unearned."""
+        trial, sheet = self.trial, self.work.sheet
+        if not (visible.passed or trial.passed) and self._praise:
+            return f"{self._praise}, but the sheet's own check does not pass in the rerun."
+        names = given.redefined(self.task, sheet, self._above, trial.shadowed)
+        if names and (visible.passed or trial.points):
+            return f"The notebook redefines {', '.join(names)}, which the tests use."
+        return ""
 
-def _replaced(task: Task, used: set[str], check: Reply) -> list[str]:
-    """An answer that is right for the student's own version of the set-up may fail."""
-    if names := ", ".join(sorted(used.intersection(check.replaced))):
-        return [f"{task.id}: the notebook redefines {names}, so answer and tests may disagree."]
-    return []
+    @cached_property
+    def _praise(self) -> str:
+        """Where the student was told that it is right."""
+        check = self.task.check
+        assert check
+        if not check.checks:  # plain asserts are silent
+            is_quiet = statements_in(check.source) and any(p.cell.ran_well for p in self.places)
+            return "Its check raised nothing when it was saved" if is_quiet else ""
+        others = [t.check for t in self.work.sheet.tasks if t.check and t is not self.task]
+        is_shared = any(set(check.checks) & set(other.checks) for other in others)
+        cells = [place.cell for place in self.places] if is_shared else self.cells
+        if set(check.checks) <= {name for cell in cells for name in cell.praised}:
+            return "The saved output says that it is correct"
+        lines = (line for cell in cells for line in self.ran.get(cell, Ran()).praised)
+        if set(check.checks) <= set(praised_in("\n".join(lines))):
+            return "The notebook prints that it is correct"
+        return ""
 
+    def _errors(self) -> list[str]:
+        errors = (self.ran[c].error for c in self._answer if c in self.ran and c in self._above)
+        return list(filter(None, errors))
 
-def _outputs_used(task: Task, work: Work) -> list[str]:
-    """What `_` and `Out[3]` hold depends on the order in which the student ran the cells."""
-    needed = {name for cell in work.answers[task.id] for name in cell.names.needed}
-    names = sorted(filter(_EARLIER_OUTPUT.fullmatch, needed))
-    return [f"{task.id}: it uses {name}, but the grader keeps no outputs." for name in names[:1]]
+    def _advice(self) -> str:
+        """Broken code leaves the blank in place, but it was an attempt."""
+        objections, errors = self.trial.objections[:3], self._errors()
+        on_attempts = [words for words in objections if not words.startswith(BLANK)]
+        blank = [t for t in self.work.sheet.tasks if not self.work.answers.get(t.id)]
+        needed = {name for cell in self._answer for name in cell.names.needed} - self.task.names
+        unwritten = sorted(needed & {name for task in blank for name in task.names})
+        if unwritten and on_attempts != objections:
+            return f"Your answer uses {', '.join(unwritten)}, which you have not yet written."
+        if errors:
+            others = [
+                words for words in on_attempts if words not in errors and "NameError" not in words
+            ]
+            return "\n".join([f"Your code raised {errors[0]}", *others])
+        return "\n".join(objections)
 
+    def _printed(self) -> tuple[str, str]:
+        """By the cells that a marker should look at: as they were saved, and in the rerun."""
+        shown = {*self._answer, *(place.cell for place in self.places)}
+        shown.update(cell for cell in self._above if self.ran.get(cell, Ran()).obstacle)
+        saved, rerun = [], []
+        for number, cell in enumerate(self.work.cells, 1):
+            if cell in shown:
+                ran = self.ran.get(cell, Ran(error="It was not run."))
+                now = f"{ran.printed}\n{ran.error}".strip()
+                saved += [f"[cell {number}] {cell.printed}"] * bool(cell.printed)
+                rerun += [f"[cell {number}] {now}"] * bool(now)
+        return "\n".join(saved), "\n".join(rerun)
 
-def _unwritten(task: Task, work: Work) -> str:
-    """The names that an answer takes from tasks which were left blank."""
-    blank = {name for t in work.sheet.tasks if not work.answers.get(t.id) for name in t.names}
-    needed = {name for cell in work.answers[task.id] for name in cell.names.needed}
-    return ", ".join(sorted(blank & needed - task.names))
-
-
-def _message(seen: list[Reply], test: Reply, in_part: bool, unwritten: str) -> str:
-    """From the replies to the answer's cells and then its check, and to its worst test."""
-    if stops := [reply.stop for reply in seen if reply.stop]:
-        return f"Your code {stops[0]}."
-    if seen[-1].passed:
-        how = "holds only in part" if in_part else test.stop if test.fatal else "does not hold"
-        return f"The visible check passes, but on other inputs your answer {how}."
-    errors = [f"Your code raised {reply.error}" for reply in seen if reply.error]
-    objections = seen[-1].objections[:3]
-    on_attempts = [words for words in objections if not words.startswith("Not attempted")]
-    if unwritten and on_attempts != objections:
-        errors.insert(0, f"Your answer uses {unwritten}, which you have not yet written.")
-    if errors:  # broken code leaves the blank in place, but it was an attempt
-        objections = on_attempts
-    return "\n".join(errors[:1] + objections)
+    def _number(self, index: int) -> int:
+        return self.work.cells.index(self.cells[index]) + 1

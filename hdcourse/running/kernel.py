@@ -1,145 +1,159 @@
-"""One Python process in a folder of its own, held to limits of time and memory.
+"""Starts `driver` in the sandbox, holds it to limits of time and memory, and ends all it began."""
 
-It is sent a line of JSON for each step, and answers with one. `serving` is the other end.
-"""
-
-import asyncio
 import compileall
-import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from secrets import token_hex
 from tempfile import TemporaryDirectory
-from time import monotonic
-from typing import Any
+from time import monotonic, sleep
 
+import msgspec
 import psutil
 
-from hdcourse.running.examiner import Reply
+from hdcourse.running.messages import Event, Job, Ran, Ready, Sources, Trial
 from hdcourse.running.sandbox import Sandbox
+from hdcourse.running.signals import Stopped, stopping
 
 MAX_MEMORY = 2e9  # bytes
-_MAX_REPLY = 2_000_000  # bytes
-_START_SECONDS = 120
-_SERVE = f"from {__package__}.serving import serve; serve()"
+_MAX_REPORT = 100_000_000  # bytes
+
+Files = Mapping[str, Path]  # each under the name that its copy gets
 
 
 class KernelFailure(Exception):
     """A kernel failed before any of a student's code had run."""
 
 
-class Kernel(asyncio.SubprocessProtocol):
-    def __init__(self) -> None:
-        self._said = {1: b"", 2: b""}  # the end of its output, and of its errors
-        self._news = asyncio.Event()
+@dataclass
+class Run:
+    cells: list[Ran] = field(default_factory=list)  # as far as it came
+    trials: list[Trial] = field(default_factory=list)
 
-    def connection_made(self, transport: Any) -> None:
-        self._transport: Any = transport
 
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self._said[fd] = (self._said[fd] + data)[-_MAX_REPLY:]
-        self._news.set()
-
-    def process_exited(self) -> None:
-        self._news.set()
-
-    async def start(self, given: Path) -> None:
-        if (await self.step(_START_SECONDS, "start", str(given))).fatal:
-            said = self._said[2].decode(errors="replace").strip().splitlines() or ["no answer"]
-            raise KernelFailure(f"This machine could not start a kernel: {said[-1].rstrip('.')}.")
-
-    async def step(self, seconds: float, action: str, *arguments: Any) -> Reply:
-        """Call a method of the kernel's `Examiner`."""
+def run(job: Job, files: Files, hidden: Files, seconds: float, sandbox: Sandbox) -> Run:
+    """The notebook's folder starts with copies of `files`. `seconds` is for the whole run."""
+    with TemporaryDirectory(prefix="hdteach-", ignore_cleanup_errors=True) as temporary:
+        root = Path(temporary).resolve()
+        home, given = root / "home", root / "given"
+        home.mkdir()
+        _copy(_font_lists(), given / "home/.matplotlib")
+        _copy(files, given / "home/work")
+        _copy(hidden, given / "hidden")
+        job = msgspec.structs.replace(job, hidden=str(given / "hidden"))
+        (root / "job").write_bytes(msgspec.json.encode(job))
+        command = [sys.executable, "-m", f"{__package__}.driver", str(given)]
+        with (
+            (root / "job").open("rb") as asked,
+            (root / "events").open("wb") as told,
+            (root / "errors").open("wb") as errors,
+        ):
+            process = subprocess.Popen(
+                sandbox.around(command, home, given),
+                stdin=asked,
+                stdout=told,
+                stderr=errors,
+                cwd=home,
+                env=_environment(home),
+                # Away from the terminal's Ctrl-C, which would look like a fault in the answer.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        seen: set[psutil.Process] = set()
         try:
-            reply = Reply(**await self._ask(seconds, action, *arguments))
-            words = [reply.stop, reply.error, reply.line, *reply.objections]
-            "".join([*words, *reply.lacks, *reply.replaced]).encode()
-        except _Lost as reason:
-            return Reply(str(reason), by_machine=True, fatal=True)
-        except (TypeError, ValueError, RecursionError):  # one student must not stop the whole run
-            return Reply("interfered with the grader", fatal=True)
-        reply.fatal = False  # or its words, which may quote a hidden test, would reach the feedback
-        return reply
-
-    async def keep_bytecode(self) -> None:
-        """Compile what it has imported, which a sandbox cannot save. uv installs no bytecode.
-
-        The answer is trusted, so ask before any of a student's code has run.
-        """
-        with suppress(_Lost):
-            sources = await self._ask(_START_SECONDS, "sources")
-            await asyncio.to_thread(list, map(_compile, sources))  # the others' clocks are running
-
-    async def _ask(self, seconds: float, *request: Any) -> Any:
-        token, deadline = token_hex(), monotonic() + seconds
-        self._said[1] = b""
-        self._transport.get_pipe_transport(0).write(f"{json.dumps([token, *request])}\n".encode())
-        look = monotonic() + 0.1
-        while True:
-            answer, whole, _ = self._said[1].partition(token.encode())[2].partition(b"\n")
-            if whole:
-                return json.loads(answer)
-            if self._transport.get_returncode() is not None:
-                raise _Lost("ended the kernel")
-            if monotonic() > deadline:
-                raise _Lost(f"ran for more than {seconds:g} s")
-            if monotonic() > look:
-                look = monotonic() + 0.1
-                if self._memory() > MAX_MEMORY:
-                    raise _Lost("used too much memory")
-            self._news.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(0.1):
-                    await self._news.wait()
-
-    def _memory(self) -> int:
-        total = 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
-
-    def _family(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            if self._transport.get_returncode() is None:
-                first = psutil.Process(self._transport.get_pid())
-                return [first, *first.children(recursive=True)]
-        return []
-
-    async def end(self) -> None:
-        """Also the processes that it started, which may have left either its group or its tree."""
-        family = self._family()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._transport.get_pid(), signal.SIGKILL)
-        for process in family:
-            with suppress(psutil.Error):
-                process.kill()
-        deadline = monotonic() + 5
-        try:
-            while monotonic() < deadline and (
-                self._transport.get_returncode() is None or any(map(_is_alive, family))
-            ):
-                await asyncio.sleep(0.005)
+            limit = _watch(process, seen, seconds, [root / "events", root / "errors"])
         finally:
-            self._transport.close()
+            _end(process, seen)
+        return _read(root, limit)
 
 
-class _Lost(Exception):
-    """Why no answer came, worded to follow "Your code"."""
+def _copy(files: Files, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def _watch(
+    process: subprocess.Popen[bytes], seen: set[psutil.Process], seconds: float, logs: list[Path]
+) -> str:
+    """Gives the limit that was passed, if any. `seen` gathers what may later leave the family."""
+    deadline = monotonic() + seconds
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.1)
+            return ""
+        if stopping.is_set():
+            raise Stopped
+        sizes = [0]
+        for member in _family(process):
+            seen.add(member)
+            with suppress(psutil.Error):
+                sizes.append(member.memory_info().rss)
+        if max(*sizes, sum(sizes) / 2) > MAX_MEMORY:  # a fork's memory is also its parent's
+            return "used too much memory"
+        if monotonic() > deadline:
+            return f"took the notebook past {seconds:g} s"
+        if sum(log.stat().st_size for log in logs) > _MAX_REPORT:
+            return "interfered with the grader"
+
+
+def _family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
     with suppress(psutil.Error):
-        return process.status() != psutil.STATUS_ZOMBIE
+        if process.returncode is None:
+            first = psutil.Process(process.pid)
+            return [first, *first.children(recursive=True)]
+    return []
+
+
+def _end(process: subprocess.Popen[bytes], seen: set[psutil.Process]) -> None:
+    """They are halted first, so that none starts another while the rest are being killed."""
+    halted: set[psutil.Process] = set()
+    while new := set(_family(process)) - halted:
+        halted |= new
+        for member in new:
+            with suppress(psutil.Error):
+                member.suspend()
+    for member in seen | halted:
+        with suppress(psutil.Error):
+            member.kill()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    deadline = monotonic() + 5
+    while any(map(is_alive, seen | halted)) and monotonic() < deadline:
+        sleep(0.005)
+
+
+def is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def _read(root: Path, limit: str) -> Run:
+    events: list[Event] = []
+    with suppress(msgspec.DecodeError), (root / "events").open("rb") as lines:
+        for line in lines:  # the last may be cut short
+            events.append(msgspec.json.decode(line, type=Event))
+    if events[:1] != [Ready()]:
+        said = (root / "errors").read_text("utf-8", "replace").strip().splitlines()
+        why = limit or (said or ["no answer"])[-1].rstrip(".")
+        raise KernelFailure(f"This machine could not start a kernel: {why}.")
+    for event in events:
+        if isinstance(event, Sources):  # a sandbox cannot save bytecode, and uv installs none
+            for source in event.paths:
+                _compile(source)
+    cells = [event for event in events if isinstance(event, Ran)]
+    trials = [event for event in events if isinstance(event, Trial)]
+    return Run(cells + [Ran(obstacle=limit)] * bool(limit), trials)
 
 
 @cache
@@ -147,59 +161,27 @@ def _compile(source: str) -> None:
     compileall.compile_file(source, quiet=2)
 
 
-@asynccontextmanager
-async def new_kernel(
-    sandbox: Sandbox, files: Mapping[str, Path] | None = None
-) -> AsyncIterator[Kernel]:
-    """Its working folder starts with a copy of each of `files`, under the name that is its key."""
-    with TemporaryDirectory(prefix="hdteach-", ignore_cleanup_errors=True) as temporary:
-        home, given = (Path(temporary, name).resolve() for name in ("home", "given"))
-        try:
-            home.mkdir()
-            given.mkdir()
-            for name, source in {**_font_lists(), **(files or {})}.items():
-                (given / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, given / name)
-            _, kernel = await asyncio.get_running_loop().subprocess_exec(
-                Kernel,
-                *sandbox.around([sys.executable, "-c", _SERVE], home, given),
-                cwd=home,
-                env=_environment(home),
-                # Away from the terminal's Ctrl-C, which would look like a fault in the answer.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
-        except OSError as error:
-            raise KernelFailure(f"This machine could not start a kernel: {error}.") from None
-        try:
-            await kernel.start(given)
-            yield kernel
-        finally:
-            await kernel.end()
-
-
 @cache
 def _font_lists() -> dict[str, Path]:
     """Each kernel gets a copy of matplotlib's index of the fonts, or it would make its own."""
     import matplotlib.figure  # writes the index, and the bytecode for a student who draws
 
-    lists = Path(matplotlib.get_cachedir()).glob("fontlist-*.json")
-    return {f".matplotlib/{path.name}": path for path in lists}
+    return {path.name: path for path in Path(matplotlib.get_cachedir()).glob("fontlist-*.json")}
 
 
 def _environment(home: Path) -> dict[str, str]:
     """None of the instructor's variables, which may hold keys, but what Python needs to start."""
     return {
-        "PATH": os.defpath,
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.defpath,
         # Windows finds libraries by PATH, as conda's NumPy does its BLAS.
         **{name: os.environ[name] for name in ["SYSTEMROOT", "PATH"] if os.name == "nt"},
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(home)),
         **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
         "VECLIB_MAXIMUM_THREADS": "1",  # macOS's BLAS
         "LOGNAME": "student",
+        "PIP_NO_INDEX": "1",  # or, with no sandbox, `!pip install` would change this Python
         "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
-        "MPLBACKEND": "agg",
         "MPLCONFIGDIR": str(home / ".matplotlib"),
     }

@@ -9,8 +9,6 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
-from tqdm import tqdm
-
 from hdcourse.folder import PACKAGES, SHIPPED
 
 MAX_WRITTEN = 250_000_000  # bytes in each folder that can be written, all of which are in memory
@@ -25,19 +23,15 @@ _SYSTEM += ["/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/matplotlib
 class Sandbox:
     """Nothing is in sight unless Python needs it. What is `private` is covered even there."""
 
-    def __init__(self, private: Iterable[Path] = (), wanted: bool = True) -> None:
-        self._private, self._wanted = list(private), wanted
-
-    @cached_property
-    def confines(self) -> bool:
-        """If it does not, the first call says so."""
-        if reason := obstacle() if self._wanted else "--no-sandbox was given":
-            tqdm.write(
-                f"warning: the notebooks run unconfined, since {reason}. Their code can read and "
-                "change your files, the solutions and marks included, and use the network.",
-                sys.stderr,
+    def __init__(self, private: Iterable[Path] = (), confines: bool = True) -> None:
+        self._private, self.confines = list(private), confines
+        if confines and obstacle():
+            raise ValueError(
+                f"students' code needs a sandbox, and {obstacle()}. On Debian or Ubuntu, run "
+                "`sudo apt install bubblewrap`. On Windows do that in WSL 2, and on macOS in a "
+                "virtual machine. Or give --no-sandbox, which lets that code use your files and "
+                "the network."
             )
-        return not reason
 
     def around(self, command: list[str], home: Path, given: Path) -> list[str]:
         """The command, confined. It sees an empty folder in place of `home`, and reads `given`."""

@@ -1,37 +1,46 @@
-"""Lets a signal stop the grader in good order, so that its kernels and their folders go too."""
+"""Runs jobs side by side, so that a signal at any moment stops them all in good order."""
 
-import asyncio
 import signal
 import threading
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import TypeVar
 
 _NAMES = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"]  # each system has only some
 
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
-def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    """Like asyncio.run. After a signal it raises KeyboardInterrupt, with the signal's number."""
+stopping = threading.Event()  # a job that takes long looks at this, and raises Stopped
+
+
+class Stopped(Exception):
+    """A job has left off, since the others have to."""
+
+
+def each_of(jobs: Iterable[Job], do: Callable[[Job], Done], at_a_time: int = 1) -> list[Done]:
+    """After a signal this raises KeyboardInterrupt with its number, once all jobs have tidied up.
+
+    The signal itself raises nothing, or it could fall between starting a kernel and noting it.
+    """
     received: list[int] = []
-    with asyncio.Runner() as runner:
-        loop = runner.get_loop()
-        task = loop.create_task(work)
-
-        def stop(number: int, _: object) -> None:
-            if not received:  # a second one would break off the tidying
-                loop.call_soon_threadsafe(task.cancel)
-            received.append(number)
-
-        old = {number: signal.signal(number, stop) for number in _heeded()}
-        try:
-            loop.run_until_complete(task)
-        except asyncio.CancelledError:
-            if not received:
-                raise
-        finally:
-            for number, handler in old.items():
-                signal.signal(number, handler)
-    if received:
-        raise KeyboardInterrupt(received[0])
+    old = {one: signal.signal(one, lambda number, _: received.append(number)) for one in _heeded()}
+    pool = ThreadPoolExecutor(at_a_time)
+    try:
+        futures = [pool.submit(do, job) for job in jobs]
+        waiting, errors = set(futures), list[BaseException]()
+        while waiting and not (received or errors):
+            done, waiting = wait(waiting, 0.1, FIRST_EXCEPTION)
+            errors += filter(None, (future.exception() for future in done))
+    finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)
+        stopping.clear()
+        for number, handler in old.items():
+            signal.signal(number, handler)
+    if received or errors:
+        raise KeyboardInterrupt(received[0]) if received else errors[0]
+    return [future.result() for future in futures]
 
 
 def _heeded() -> list[int]:

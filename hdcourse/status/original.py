@@ -1,9 +1,10 @@
 """Finds, without a solution, what a student's notebook was when it was handed out.
 
-The grader trusts that, and not the student's copy, for the set-up, the checks and the blanks.
+The checks that count are those, and not the student's copy.
 """
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -15,12 +16,18 @@ from nbformat import NotebookNode, from_dict
 
 from hdcourse.authoring.blanking import blank
 from hdcourse.authoring.data_files import is_inside
+from hdcourse.authoring.markers import is_explanation
 from hdcourse.folder import SHIPPED, notebooks
 from hdcourse.submissions.cells import Cell, Unusable, as_cell
+from hdcourse.submissions.code import statements_in
+from hdcourse.submissions.parts import parts_of
 from hdcourse.submissions.recognition import recognise
 from hdcourse.submissions.sheets import Sheet, Task, load_sheet, sheet_of
 
 NO_SHEET = "unknown sheet"
+_BLANK = re.compile(
+    r'(?s)[^\n]* = \.\.\.|def [^\n]*(\n    """.*""")?\n    raise NotImplementedError\(\)'
+)
 _ITS_OWN = "Its own set-up and checks were used. If you changed them, the grader's will differ."
 
 
@@ -86,7 +93,8 @@ def _visible(sheet: Sheet, stamp: dict[str, Any] | None = None) -> Sheet:
         task = replace(
             task, unstated=task.unstated.union(names), changes=task.changes.union(changes)
         )
-        return replace(task, test=task.check, parts=())
+        visible = parts_of(task.check.source, task.points) if task.check else task.parts
+        return replace(task, test=task.check, parts=visible)
 
     steps = [checked(step) if isinstance(step, Task) else step for step in sheet.steps]
     return replace(sheet, steps=steps, hidden_files={})
@@ -103,7 +111,9 @@ def _notebook(stored: list[dict[str, Any]]) -> NotebookNode:
 
 
 def _is_graded(node: NotebookNode) -> bool:
-    return any(map((node.metadata.get("nbgrader") or {}).get, ["grade", "task"]))
+    return not is_explanation(node) and any(
+        map((node.metadata.get("nbgrader") or {}).get, ["grade", "task"])
+    )
 
 
 def _blanked(notebook: NotebookNode) -> NotebookNode:
@@ -112,6 +122,7 @@ def _blanked(notebook: NotebookNode) -> NotebookNode:
     typed = {cell.label: cell for cell in map(as_cell, notebook.cells) if cell.label}
     for node in sheet.cells:
         cell = typed.get(as_cell(node).label)
-        if cell and cell.names.hollow and cell.names.defined <= cell.names.hollow:
+        statements = statements_in(cell.source) if cell and cell.is_code else ()
+        if cell and statements and all(map(_BLANK.fullmatch, statements)):
             node.source = cell.source
     return sheet

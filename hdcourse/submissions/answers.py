@@ -1,19 +1,14 @@
-"""Finds which of a notebook's cells answer each task of its sheet."""
+"""Which of a notebook's cells answer each task. They are shown to markers, and decide no test."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import dropwhile
 
-from hdcourse.submissions.cells import ENDINGS, Cell
-from hdcourse.submissions.code import is_same_code, names_inside
-from hdcourse.submissions.cutting import cut_after_checks
-from hdcourse.submissions.places import Retest, places_of
-from hdcourse.submissions.preparation import surely_changed
+from hdcourse.submissions.cells import ENDINGS, HEADING, Cell
+from hdcourse.submissions.code import statements_in
 from hdcourse.submissions.sheets import Sheet, Task
 
-_STRAY_PROSE = 200  # characters; less than this is a note, and no answer
+_STRAY_PROSE = 200  # characters; less than this, far from any question, is a note
 
 Sections = dict[str, list[Cell]]  # by the label of their task
 
@@ -23,52 +18,34 @@ class Work:
     """A student's notebook, sorted out. A task that was left blank has an empty answer."""
 
     sheet: Sheet
-    numbers: dict[Cell, int]  # each cell's place in the notebook, which two halves of one share
+    cells: list[Cell]
     own: list[Cell]  # those that differ from what was handed out
+    sections: Sections
     answers: dict[str, list[Cell]] = field(default_factory=dict)  # lacks a task not found at all
-    tested_after: dict[Task, Cell] = field(default_factory=dict)
-    retests: dict[Task, list[Retest]] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
-    @cached_property
-    def cells(self) -> list[Cell]:
-        return list(self.numbers)
-
-    @cached_property
-    def functions(self) -> dict[str, set[str]]:
-        """What each function or class needs, of the set-up's and the student's."""
-        cells = [cell for cell in self.sheet.setup + self.own if cell.names.defined]
-        return {name: uses for cell in cells for name, uses in names_inside(cell.source).items()}
-
-    def rounds(self) -> list[dict[Task, Retest]]:
-        """Each task's first retest, then its second, and so on. One run serves a round."""
-        rounds: dict[int, dict[Task, Retest]] = defaultdict(dict)
-        for task, retests in self.retests.items():
-            for turn, retest in enumerate(retests):
-                rounds[turn][task] = retest
-        return list(rounds.values())
-
-    def retested(self, retests: dict[Task, Retest]) -> "Work":
-        return replace(self, tested_after={task: one.cell for task, one in retests.items()})
+    def edited_question(self, task: Task) -> list[Cell]:
+        """The question's cell, if words were typed into it."""
+        asked = _words(task.question) if task.question else set()
+        label = task.question and task.question.label
+        cells = [c for c in self.sections[task.label] if c.title or c.label == label]
+        return [cell for cell in cells if cell in self.own and _words(cell) - asked]
 
 
 def find_work(cells: list[Cell], sheet: Sheet) -> Work:
-    given = {cell.gist for cell in sheet.handed_out}
+    given = {cell.form for cell in sheet.handed_out}
     cells, renamed = _with_todays_labels(cells, sheet)
-    numbers = cut_after_checks(cells, sheet)
-    cells = list(numbers)
-    work = Work(sheet, numbers, [cell for cell in cells if cell.gist and cell.gist not in given])
-    work.remarks += renamed
-    sections = _sections(cells, sheet)
+    own = [cell for cell in cells if cell.gist and cell.form not in given]
+    work = Work(sheet, cells, own, _sections(cells, sheet), remarks=renamed)
     for task in sheet.tasks:
-        section = sections[task.label]
-        if task.test:
-            answer = _coded_answer(task, work, _versions(task, work, sections), section)
-        else:
-            answer = _written_answer(task, work, section) or _misplaced_answer(task, work, section)
-        if answer or _has_answer_cell(task, cells, section):
+        answer = _coded_answer(task, work) if task.test else _written_answer(task, work)
+        if answer or _has_answer_cell(task, work):
             work.answers[task.id] = answer
-    _point_out_stray_prose(work)
+    placed = {cells[0] for cells in work.answers.values() if cells}
+    for task in sheet.tasks:
+        is_blank = not (task.test or work.answers.get(task.id))
+        if is_blank and (strays := _stray_answer(task, work, placed)):
+            work.answers[task.id] = strays
     return work
 
 
@@ -105,109 +82,70 @@ def _sections(cells: list[Cell], sheet: Sheet) -> Sections:
     return sections
 
 
-def _versions(task: Task, work: Work, sections: Sections) -> list[Cell]:
-    """The student's cells that may be the answer, from the first of these kinds that has any."""
-    code, section = [cell for cell in work.own if cell.is_code], sections[task.label]
-    others = [other for other in work.sheet.tasks if other.label != task.label]
-    labels = {other.label for other in others}
+def _coded_answer(task: Task, work: Work) -> list[Cell]:
+    """What defines its names under its question; or else anywhere; or else any code under it."""
+    stub = statements_in(task.stub.source if task.stub else "")
+    code = [cell for cell in work.own if cell.is_code or cell.label == task.label]
+    code = [cell for cell in code if statements_in(cell.source) not in (stub, ())]
+    below = [cell for cell in code if cell in work.sections[task.label]]
     # Two tasks may ask for the same name, if they come from different sheets.
-    rivals = {
-        cell for other in others if other.names & task.names for cell in sections[other.label]
-    }
-    defining = [cell for cell in code if cell.names.defined & task.names and cell not in rivals]
-    usual = [c for c in code if c.label == task.label or (c in defining and c.label not in labels)]
-    stub = task.stub.source if task.stub else ""
-    filled = [cell for cell in usual if not task.names <= cell.names.hollow]
-    filled = list(dropwhile(lambda cell: is_same_code(cell.source, stub), filled))
-    in_anothers_cell = [cell for cell in defining if cell.label in labels]
-    if not task.names:  # it asks for a change, so any code may be the answer
-        strays = [cell for cell in code if cell.label not in labels]
-        near = [cell for cell in strays if cell in section]
-        return usual or near[:1] or [cell for cell in strays if _touches(cell, task.changes)][-1:]
-    # Code that is broken, or under an unknown magic, defines nothing.
-    shows = {cell.label for cell in work.sheet.handed_out if cell.names.needed & task.names}
-    shows -= {"", task.check.label if task.check else ""}  # the rest only display the answer
-    added = [cell for cell in code if cell in section and not (cell.checks or cell.label in shows)]
-    if _has_answer_cell(task, work.cells, section):
-        added = [cell for cell in added if any(name in cell.source for name in task.names)]
-    return filled or in_anothers_cell or usual or added[:1]
-
-
-def _touches(cell: Cell, names: frozenset[str]) -> bool:
-    return bool(names and names & (cell.names.defined | surely_changed(cell.source)))
-
-
-def _coded_answer(task: Task, work: Work, versions: list[Cell], section: list[Cell]) -> list[Cell]:
-    """The last definition of each name above the tests, and those on which it builds."""
-    if not versions or not task.check:
-        if any(cell.label == task.label for cell in work.own):
-            work.remarks.append(f"{task.id}: the answer cell is text, and not code.")
-        return []
-    places = places_of(task, work.sheet, work.cells, versions, section)
-    work.tested_after[task], work.retests[task] = places
-    above = set(work.cells[: work.cells.index(work.tested_after[task]) + 1])
-    answer, wanted = list[Cell](), task.names
-    for cell in reversed([cell for cell in versions if cell in above]):
-        if not answer or cell.names.defined & wanted:
-            answer.insert(0, cell)
-            wanted = wanted - (cell.names.defined - cell.names.needed)
-    tries = [cell for cell in versions if cell.names.defined & task.names or not cell.names.defined]
-    if {cell.gist for cell in tries} - {cell.gist for cell in answer}:
-        where = " and ".join(str(work.numbers[cell]) for cell in answer)
-        which = f"cells {where} were" if len(answer) > 1 else f"cell {where} was"
-        work.remarks.append(f"{task.id}: answered more than once; {which} marked.")
-    return answer
-
-
-def _written_answer(task: Task, work: Work, section: list[Cell]) -> list[Cell]:
-    """The answer's own cells wherever they are, and whatever was added below its question."""
-    ours = {task.id, f"{task.id}-code"}
-    theirs = {cell.label for cell in work.sheet.handed_out if cell.label} - ours
-    question = section[0] if section and section[0].title else None
-    added = {cell for cell in section if cell is not question and cell.label not in theirs}
-    answer = [cell for cell in work.own if cell.label in ours or cell in added]
-    if len({cell.gist for cell in answer if cell.label == task.id}) > 1:
-        work.remarks.append(f"{task.id}: answered more than once; the marker sees every version.")
-    return answer
-
-
-def _misplaced_answer(task: Task, work: Work, section: list[Cell]) -> list[Cell]:
-    """Text that was typed into the question, or elsewhere under its heading or its number."""
-    if not task.question:
-        return []
-    heading, _, asked = task.question.source.partition("\n")
-    names = [task.id, task.title, heading.strip("# ") or task.id]
-    if number := re.match(r"#+ *(\d+)\.", heading):
-        names += [f"{word}{number[1]}" for word in ("task ", "question ", "exercise ", "q", "# ")]
-    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
-    found = []
-    questions = {t.question.label for t in work.sheet.tasks if t.question and t is not task}
-    for cell in (c for c in work.own if not (c.is_code or (c.title and c.label in questions))):
-        first, _, rest = cell.source.strip().partition("\n")
-        if cell.label == task.question.label or (cell.title and cell in section[:1]):
-            found += [cell] * (len(rest.split()) > len(asked.split()))
-        elif named.search(first[:200]):
-            found.append(cell)
-    return found
-
-
-def _has_answer_cell(task: Task, cells: list[Cell], section: list[Cell]) -> bool:
-    if not task.stub:
-        return False
-    # Every written task has the same stub, so that one counts only below its own question.
-    nearby = cells if task.test else section
-    return any(cell.gist == task.stub.gist for cell in nearby) or any(
-        cell.label == task.label for cell in cells
+    rivals = [t for t in work.sheet.tasks if t.label != task.label and t.names & task.names]
+    theirs = {cell for rival in rivals for cell in work.sections[rival.label]}
+    defining = [
+        cell for cell in code if cell.label == task.label or cell.names.defined & task.names
+    ]
+    return (
+        [cell for cell in defining if cell in below]
+        or [cell for cell in defining if cell not in theirs]
+        or below
     )
 
 
-def _point_out_stray_prose(work: Work) -> None:
-    """A blank written answer gets 0, so the marker should hear of text that may be meant for it."""
-    blank = [task.id for task in work.sheet.tasks if not (task.test or work.answers.get(task.id))]
-    placed = {cell for cells in work.answers.values() for cell in cells}
+def _written_answer(task: Task, work: Work) -> list[Cell]:
+    """The answer's own cells wherever they are, and whatever was added below its question."""
+    ours = {task.id, f"{task.id}-code"}
+    theirs = {cell.label for cell in work.sheet.handed_out if cell.label} - ours
+    added = {c for c in work.sections[task.label] if not (c.title or c.label in theirs)}
+    return [cell for cell in work.own if cell.label in ours or cell in added]
+
+
+def _stray_answer(task: Task, work: Work, placed: set[Cell]) -> list[Cell]:
+    """Any text that may be meant for a task whose usual place is blank. A person decides."""
+    section, question = work.sections[task.label], task.question
+    above = work.cells[: work.cells.index(section[0])][-1:] if section else []
+    names = [task.id, task.title]
+    if number := question and re.match(r"#+ *(\d+)\.", question.source):
+        names += [f"{word}{number[1]}" for word in ("task ", "question ", "exercise ", "q", "# ")]
+    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
     given = {cell.label for cell in work.sheet.handed_out if cell.label}
-    prose = [c for c in work.own if not (c.is_code or c.title or c in placed or c.label in given)]
-    stray = [cell for cell in prose if len(cell.gist) > _STRAY_PROSE and cell is not work.cells[0]]
-    if blank and stray:
-        where = ", ".join(str(work.numbers[cell]) for cell in stray[:5])
-        work.remarks.append(f"{', '.join(blank)}: blank, but there is other text in cell {where}.")
+    answered = {cell for cells in work.answers.values() for cell in cells}
+
+    def may_be_meant(cell: Cell) -> bool:
+        is_loose = cell not in answered and cell.label not in given and cell is not work.cells[0]
+        return (
+            (cell in section and cell is not section[0])
+            or (cell in above and cell not in placed)
+            or bool(named.search(cell.source.strip().partition("\n")[0][:200]))
+            or (is_loose and len(cell.gist) > _STRAY_PROSE)
+        )
+
+    edited = work.edited_question(task)
+    prose = [cell for cell in work.own if not (cell.is_code or cell.title or cell in section[:1])]
+    return edited + [cell for cell in prose if cell not in edited and may_be_meant(cell)]
+
+
+def _words(cell: Cell) -> set[str]:
+    """Each with the word before it. A later release may change the heading, so that is left out."""
+    heading = HEADING.match(cell.source[:300])
+    words = re.findall(r"\w+", cell.source[heading.end() if heading else 0 :])
+    return {" ".join(pair) for pair in zip(["", *words], words, strict=False)}
+
+
+def _has_answer_cell(task: Task, work: Work) -> bool:
+    if not task.stub:
+        return False
+    # Every written task has the same stub, so that one counts only below its own question.
+    nearby = work.cells if task.test else work.sections[task.label]
+    return any(cell.gist == task.stub.gist for cell in nearby) or any(
+        cell.label == task.label for cell in work.cells
+    )

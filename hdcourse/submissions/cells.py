@@ -12,10 +12,11 @@ from hdcourse.submissions.code import Names, names_in
 
 MAX_CELLS = 2000
 MAX_CODE = 1_000_000  # characters; a sheet's solution has under 20,000
-_MAX_PRINTED = 3000
+MAX_PRINTED = 3000
 ENDINGS = ("", "-task", "-test", "-code")  # what the labels of a task's cells add to its id
 
 _CHECK = re.compile(r"""\bcheck(?:ing)?\(\s*["']([\w-]+)["']""")
+_PRAISE = re.compile(r"(?<![\w-])([\w-]++): correct\.")
 _GAP = r"[^\S\n]*"
 POINTS = rf"(?<![-\d.,])(?P<points>\d*[.,]?\d+){_GAP}(?:points?|pts?|marks?)"
 HEADING = re.compile(
@@ -41,11 +42,19 @@ class Cell:
     figures: tuple[str, ...] = ()  # and those among its saved outputs
     printed: str = ""  # the text of its saved outputs
     id: str = ""  # the cell's own
+    praised: tuple[str, ...] = ()  # the checks that its saved output calls correct
+    ran_well: bool = False  # it was run before it was saved, and raised nothing
 
     @cached_property
     def gist(self) -> str:
         """The source without its spacing, which editors change."""
         return "".join(self.source.split())
+
+    @cached_property
+    def form(self) -> str:
+        """The gist, with the indentation that gives code its meaning."""
+        lines = (line.rstrip() for line in self.source.splitlines() if line.strip())
+        return "\n".join(lines) if self.is_code else self.gist
 
     @cached_property
     def title(self) -> str:
@@ -67,15 +76,16 @@ class Cell:
     @cached_property
     def checks(self) -> list[str]:
         """The tasks that it calls `check` on."""
-        return checks_in(self.source) if self.is_code else []
+        return _CHECK.findall(self.source) if self.is_code else []
 
     @cached_property
     def names(self) -> Names:
         return names_in(self.source if self.is_code else "")
 
 
-def checks_in(source: str) -> list[str]:
-    return _CHECK.findall(source)
+def praised_in(printed: str) -> tuple[str, ...]:
+    """The checks that this output calls correct. That can hold a task, and never earns a point."""
+    return tuple(sorted(set(_PRAISE.findall(printed))))
 
 
 def read_cells(content: bytes) -> list[Cell]:
@@ -107,16 +117,23 @@ def as_cell(stored: dict[str, Any]) -> Cell:
     source = printable("".join(stored["source"]))
     label = ((stored.get("metadata") or {}).get("nbgrader") or {}).get("grade_id")
     attached = (stored.get("attachments") or {}).items()
-    used = [(name, data) for name, data in attached if f"attachment:{name}" in unquote(source)]
+    used = [
+        (printable(name), data)
+        for name, data in attached
+        if f"attachment:{name}" in unquote(source)
+    ]
     outputs = [output for output in stored.get("outputs") or [] if type(output) is dict]
+    printed = printable("\n".join(map(_text, outputs)).strip())
     return Cell(
-        str(label or stored.get("id") or ""),
+        printable(str(label or stored.get("id") or "")),
         stored["cell_type"] == "code",
         source,
         tuple((name, picture) for name, data in used for picture in _pictures([data])),
         _pictures([output.get("data") for output in outputs]),
-        printable("\n".join(map(_text, outputs)).strip()[:_MAX_PRINTED]),
-        str(stored.get("id") or ""),
+        printed[:MAX_PRINTED],
+        printable(str(stored.get("id") or "")),
+        praised_in(printed),
+        bool(stored.get("execution_count")) and not any("ename" in one for one in outputs),
     )
 
 
@@ -130,6 +147,8 @@ def printable(text: str) -> str:
 
 
 def _text(output: dict[str, Any]) -> str:
+    if "ename" in output:
+        return f"{output['ename']}: {output.get('evalue', '')}"
     text = output.get("text") or (output.get("data") or {}).get("text/plain") or ""
     return "".join(map(str, text)).strip()
 

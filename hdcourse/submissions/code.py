@@ -5,7 +5,7 @@ import builtins
 import dis
 import re
 import warnings
-from collections.abc import Iterator
+from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
@@ -17,11 +17,14 @@ BROKEN_CODE = SyntaxError, ValueError, RuntimeError, MemoryError  # what parsing
 _WATCHING_CELL = re.compile(r"(?m)^[ \t]*%%(time|capture|prun)\b.*")
 _WATCHING_LINE = re.compile(r"(?m)^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+")
 
+# Of reading a student's code, such as a remark on a backslash.
+warnings.filterwarnings("ignore", module="<cell>")
+
 
 class Names(NamedTuple):
     defined: set[str]
     needed: set[str]  # from other cells
-    hollow: set[str]  # defined, but only as `...`, None, or a function that does nothing
+    builtin: set[str]  # needed too, but Python supplies them
 
 
 def parse(source: str) -> ast.Module:
@@ -29,21 +32,33 @@ def parse(source: str) -> ast.Module:
     return ast.parse(TransformerManager().transform_cell(unwatched), "<cell>")
 
 
-def statements_in(source: str) -> Iterator[ast.stmt]:
-    """`import torch, math` counts as two."""
-    for statement in parse(source).body:
-        if isinstance(statement, ast.Import):
-            yield from (ast.copy_location(ast.Import([one]), statement) for one in statement.names)
-        else:
-            yield statement
+@lru_cache(1000)
+def statements_in(source: str) -> tuple[str, ...]:
+    """Each in one standard layout, without comments. Broken code counts as one statement.
+
+    >>> statements_in("import os, math  # both\\nx=1")
+    ('import os', 'import math', 'x = 1')
+    """
+    found: list[ast.stmt] = []
+    try:
+        for statement in parse(source).body:
+            match statement:
+                case ast.Import(names):
+                    found += [ast.Import([name]) for name in names]
+                case ast.ImportFrom(module, names, level):
+                    found += [ast.ImportFrom(module, [name], level) for name in names]
+                case _:
+                    found.append(statement)
+        return tuple(map(ast.unparse, found))
+    except BROKEN_CODE:
+        return (source,)
 
 
+@lru_cache(1000)
 def names_in(source: str) -> Names:
     """Broken code has none. This reads bytecode, since symtable may refuse a top-level await."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = parse(source)
-            top = compile(tree, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        top = compile(parse(source), "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except BROKEN_CODE:
         return Names(set(), set(), set())
     defined, needed, scopes = set[str](), set[str](), [top]
@@ -54,58 +69,5 @@ def names_in(source: str) -> Names:
                 defined.add(step.argval)
             elif step.opname in ("LOAD_NAME", "LOAD_GLOBAL") and step.argval not in defined:
                 needed.add(step.argval)
-    return Names(defined - {"__doc__"}, needed - vars(builtins).keys(), _hollow(tree))
-
-
-def names_inside(source: str) -> dict[str, set[str]]:
-    """What each of a cell's functions and classes needs."""
-    kinds = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
-    try:
-        found = [statement for statement in parse(source).body if isinstance(statement, kinds)]
-        return {one.name: names_in(ast.unparse(one)).needed for one in found}
-    except BROKEN_CODE:
-        return {}
-
-
-def is_same_code(one: str, other: str) -> bool:
-    """Apart from comments and spacing."""
-    try:
-        return ast.dump(parse(one)) == ast.dump(parse(other))
-    except BROKEN_CODE:
-        return False
-
-
-def assertions_in(source: str) -> set[str]:
-    """Its asserts, and its calls of `check` and of functions such as `assert_allclose`."""
-    try:
-        return {ast.unparse(node) for node in ast.walk(parse(source)) if _asserts(node)}
-    except BROKEN_CODE:
-        return set()
-
-
-def _asserts(node: ast.AST) -> bool:
-    match node:
-        case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
-            return name == "check" or name.startswith("assert")
-    return isinstance(node, ast.Assert)
-
-
-def _hollow(tree: ast.Module) -> set[str]:
-    hollow: set[str] = set()
-    for statement in tree.body:
-        if isinstance(statement, ast.FunctionDef):
-            names, parts = {statement.name}, statement.body
-        else:
-            stored = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-            names, parts = {n.id for n in stored if isinstance(n.ctx, ast.Store)}, [statement]
-        hollow = hollow | names if all(map(_does_nothing, parts)) else hollow - names
-    return hollow
-
-
-def _does_nothing(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Pass() | ast.Raise() | ast.Expr(ast.Constant()) | ast.Return(None):
-            return True
-        case ast.Assign(_, ast.Constant(value)) | ast.Return(ast.Constant(value)):
-            return value is None or value is ...
-    return False
+    builtin = needed & vars(builtins).keys()
+    return Names(defined - {"__doc__"}, needed - builtin, builtin)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 _MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_")
@@ -43,6 +44,7 @@ class Label:
     handed_in: str = ""  # as the platform wrote it
     late: bool | None = None  # None if the platform does not say
     group: str = ""
+    usernames: tuple[str, ...] = ()  # each way to read Blackboard's `number`, the likeliest first
 
 
 def is_given(name: str) -> bool:
@@ -84,7 +86,7 @@ def paperwork(paths: list[PurePosixPath]) -> set[PurePosixPath]:
     return found
 
 
-def _label(path: PurePosixPath, canvas: set[str], usernames: dict[str, str]) -> Label | None:
+def _label(path: PurePosixPath, canvas: set[str], usernames: dict[str, list[str]]) -> Label | None:
     first = path.parts[0]
     reply = f"{first}/feedback.html" if len(path.parts) > 1 else f"{path.stem}.html"
     if match := _MOODLE.match(first):
@@ -93,8 +95,9 @@ def _label(path: PurePosixPath, canvas: set[str], usernames: dict[str, str]) -> 
         person = Person(name, (match["id"],))
         return Label("Moodle", match["name"], match["id"], (person,), reply, group=group)
     if match := _BLACKBOARD.match(first):
-        name, time = usernames[first], "{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))
-        return Label("Blackboard", name, match["id"], (Person(name, (name,)),), reply, time)
+        name, time = usernames[first][0], "{}-{}-{} {}:{}:{}".format(*match["time"].split("-"))
+        people, readings = (Person(name, (name,)),), tuple(usernames[first])
+        return Label("Blackboard", name, match["id"], people, reply, time, usernames=readings)
     if match := _BRIGHTSPACE.match(first):
         person, time = Person(match["name"], (match["id"],)), _brightspace_time(match["time"])
         return Label("Brightspace", person.name, match["id"], (person,), reply, time)
@@ -143,8 +146,14 @@ def _believable(names: list[str], names_nobody: Callable[[str], bool]) -> set[st
     return {name for name, match in matches.items() if not is_typed(match)}
 
 
-def _usernames(names: list[str]) -> dict[str, str]:
-    """An assignment and a username may both hold underscores. The class shares the first."""
+def _usernames(names: list[str]) -> dict[str, list[str]]:
+    """An assignment and a username may both hold underscores. The class shares the first.
+
+    One student's files say nothing of that, so there the assignment ends with its numbers.
+    """
     parts = {name: match["id"].split("_") for name in names if (match := _BLACKBOARD.match(name))}
-    shared = len(os.path.commonprefix([words[:-1] for words in parts.values()]))
-    return {name: "_".join(words[shared:]) for name, words in parts.items()}
+    shared = list(os.path.commonprefix([words[:-1] for words in parts.values()]))
+    cuts = list(range(len(shared), 0, -1)) or [0]
+    if len(set(map(tuple, parts.values()))) == 1:
+        cuts.sort(key=lambda cut: cut != 1 + len([*takewhile(str.isdecimal, shared[1:])]))
+    return {name: ["_".join(words[cut:]) for cut in cuts] for name, words in parts.items()}

@@ -1,18 +1,17 @@
 """What a solution notebook says about its sheet: the tasks, their points and their tests."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
 from hdcourse.authoring.blanking import read_solution, withheld
 from hdcourse.authoring.data_files import data_files, named
-from hdcourse.authoring.markers import is_explanation, place
+from hdcourse.authoring.markers import GUIDE, is_explanation, pieces, place
 from hdcourse.folder import notebooks
-from hdcourse.submissions.cells import Cell, as_cell
-from hdcourse.submissions.parts import Part, parts_of
-from hdcourse.submissions.preparation import preparation, surely_changed
+from hdcourse.submissions.cells import ENDINGS, Cell, as_cell
+from hdcourse.submissions.parts import Parts, parts_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +22,10 @@ class Task:
     stub: Cell | None  # the answer cell as it is handed out; nbgrader's task cells have none
     check: Cell | None = None  # the test cell as it is handed out
     test: Cell | None = None  # the whole test cell; None if a person marks the task
-    guide: str = ""  # in Markdown, a written task's model answer and marking guide
-    parts: tuple[Part, ...] = ()  # of its test, if it gives partial credit
+    guide: str = ""  # in Markdown, its model answer and marking guide
+    parts: Parts = Parts()  # of its test
     unstated: frozenset[str] = frozenset()  # names that are tested, but not in the stub
-    changes: frozenset[str] = frozenset()  # the set-up's objects that it asks to have changed
+    changes: frozenset[str] = frozenset()  # the set-up's names that its answer may give new values
 
     @property
     def title(self) -> str:
@@ -52,27 +51,24 @@ class Sheet:
     files: dict[str, Path] = field(default_factory=dict)  # from beside it, for students too
     hidden_files: dict[str, Path] = field(default_factory=dict)  # for the hidden tests alone
 
-    @cached_property
-    def runnable(self) -> dict[Cell, str]:
-        """Each check's and test's source, after what it takes from those of earlier tasks."""
-        tested = [(task, task.check, task.test) for task in self.tasks if task.check and task.test]
-        labels = {test.label for _, _, test in tested}
-        stated = {
-            n for cell in self.solution if cell.label not in labels for n in cell.names.defined
-        }
-        sources, checks, tests = {}, "", ""
-        for task, check, test in tested:
-            hidden = [test, *(part.test for part in task.parts)]
-            for cell, above in {**dict.fromkeys(hidden, tests), check: checks}.items():
-                borrowed = cell.names.needed - stated
-                sources[cell] = (preparation(borrowed, above) if borrowed else "") + cell.source
-            checks += f"{check.source}\n" * bool(check.names.defined)
-            tests += f"{test.source}\n" * bool(test.names.defined)
-        return sources
-
     @property
     def tasks(self) -> list[Task]:
         return [step for step in self.steps if isinstance(step, Task)]
+
+    @property
+    def solved(self) -> list[Cell]:
+        """The sheet as it is handed out, with the model answers typed in."""
+        answers = {task.label for task in self.tasks if task.stub}
+        models = {cell.label: cell.source for cell in self.solution if cell.label in answers}
+
+        def typed(source: str) -> str:
+            kept = (piece for piece in pieces(source) if piece.region != GUIDE)
+            return "\n".join(line for piece in kept for line in piece.lines)
+
+        return [
+            replace(cell, source=typed(models[cell.label])) if cell.label in models else cell
+            for cell in self.handed_out
+        ]
 
     @property
     def setup(self) -> list[Cell]:
@@ -106,28 +102,35 @@ def sheet_of(path: Path, solution: NotebookNode, blank: NotebookNode) -> Sheet:
     steps: list[Cell | Task] = []
     last_answer = None
     for node, cell in zip(solution.cells, full, strict=True):
-        grading = node.metadata.get("nbgrader", {})
+        grading = _grading(node)
         if grading.get("grade") or grading.get("task"):
             if [other.label for other in handed_out].count(cell.label) != 1:
                 raise ValueError(f"exactly one cell on the sheet needs {cell.label!r} as id.")
             task = _task(cell, grading, given, last_answer)
-            if not task.test:
-                steps.append(replace(task, guide=_guide(task, solution)))
-                continue
-            try:
-                parts = parts_of(cell, task.points)
-            except ValueError as error:
-                raise ValueError(f"{place(full.index(cell) + 1, cell.source)}: {error}") from None
-            model = next(one for one in full if one.label == task.label)
-            unstated = frozenset(model.names.defined & cell.names.needed - stated)
-            set_up = {name for one in steps if isinstance(one, Cell) for name in one.names.defined}
-            changes = frozenset(surely_changed(model.source) & set_up)
-            steps.append(replace(task, parts=parts, unstated=unstated, changes=changes))
+            task = replace(task, guide=_guide(task, solution))
+            if task.test:
+                try:
+                    parts = parts_of(cell.source, task.points)
+                except ValueError as error:
+                    where = place(full.index(cell) + 1, cell.source)
+                    raise ValueError(f"{where}: {error}") from None
+                model = next(one for one in full if one.label == task.label).names
+                unstated = frozenset(model.defined & cell.names.needed - stated)
+                task = replace(task, parts=parts, unstated=unstated)
+                # With no new name to define, a task is there to change what it was given.
+                changed = model.defined if task.names else model.defined | model.needed
+                task = replace(task, changes=frozenset(changed & stated - task.names))
+            steps.append(task)
         elif cell.is_code and grading.get("locked"):
             steps.append(cell)
         if cell.is_code and grading.get("solution"):
             last_answer = cell.label
     return Sheet(path.stem, steps, handed_out, full, *_files(solution, handed_out, path.parent))
+
+
+def _grading(node: NotebookNode) -> dict[str, Any]:
+    """An explanation has nbgrader's metadata only so that nbgrader, too, withholds its text."""
+    return {} if is_explanation(node) else node.metadata.get("nbgrader", {})
 
 
 def _files(
@@ -164,8 +167,8 @@ def _guide(task: Task, solution: NotebookNode) -> str:
     """What the sheet lacks of the task's own cells, and of the rest up to the next task."""
     parts, inside = [], False
     for node in solution.cells:
-        cell, grading = as_cell(node), node.metadata.get("nbgrader", {})
-        if cell.label in (task.id, f"{task.id}-task", f"{task.id}-code"):
+        cell, grading = as_cell(node), _grading(node)
+        if cell.label in (task.label, *(task.id + ending for ending in ENDINGS)):
             inside = True
         elif cell.title or any(map(grading.get, ["solution", "grade", "task"])):
             inside = False

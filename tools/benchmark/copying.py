@@ -3,19 +3,15 @@
 import json
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from time import process_time
 
 from measure import ROOT, Row
 from plagiarists import DISGUISES, STEMS, Answers, filled_in, independent, model_answers
 
-from hdcourse.copying.report import point_out_copying
+from hdcourse.copying.report import Handed, point_out_copying
 from hdcourse.copying.search import find_leads
 from hdcourse.copying.writing import Writing, given_with, own_cells, writing_of
-from hdcourse.marking import results
-from hdcourse.marking.folder import ResultsFolder
 from hdcourse.submissions.answers import Work, find_work
 from hdcourse.submissions.cells import read_cells
 from hdcourse.submissions.sheets import Sheet, load_sheets
@@ -64,16 +60,10 @@ def cost_rows() -> Iterator[Row]:
 def _cost(stem: str, answers: list[Answers]) -> Row:
     """Of all that a grading run does for it, the reading of the lectures included."""
     works = [_work(stem, one) for one in answers]
-    with TemporaryDirectory() as temporary:
-        out, start = Path(temporary), process_time()
-        rows = [
-            results.Row(Student(f"s{n}", f"s{n}"), "", sheet=work.sheet, own=own_cells(work))
-            for n, work in enumerate(works)
-        ]
-        point_out_copying(ResultsFolder(out), rows, _SOLUTIONS)
-        seconds = process_time() - start
-        lines = len((out / "similar.csv").read_bytes().splitlines()) - 1
-        size = (out / "similar.html").stat().st_size
+    start = process_time()
+    handed = [Handed(Student(f"s{n}", f"s{n}"), "", own_cells(one)) for n, one in enumerate(works)]
+    lines, files = point_out_copying({works[0].sheet: handed}, _SOLUTIONS)
+    seconds, size = process_time() - start, len(files["similar.html"].encode())
     return str(len(answers)), f"{seconds:.1f}", str(lines), f"{size / 1e6:.1f}"
 
 

@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import mean
 
-from hdcourse.marking.results import BLANK, Result, Row
-from hdcourse.submissions.sheets import Task
+from hdcourse.marking.results import Heading, Result, Row
 
 
 @dataclass(frozen=True)
 class Difficulty:
-    task: Task
+    task: Heading
     share: float | None  # of the points, among the answers that have a mark
     marked: int
     blank: int
@@ -41,16 +40,16 @@ def _difficulty(students: list[list[Result]]) -> Difficulty:
     task = students[0][0].task
     marked = [theirs for theirs in students if not any(one.is_waiting for one in theirs)]
     points = [mean(one.points or 0 for one in theirs) for theirs in marked]
-    attempts = [
-        [one for one in theirs if one.answer and one.message != BLANK] for theirs in students
-    ]
+    attempts = [[one for one in theirs if not one.is_blank] for theirs in students]
     tried = [one for theirs in attempts for one in theirs]
     only_blanks_count = tried and all(one.is_waiting for one in tried)
     share = mean(points) / task.points if points and task.points and not only_blanks_count else None
     mistakes = Counter(
         message
         for theirs in attempts
-        for message in dict.fromkeys(one.message for one in theirs if one.points != task.points)
+        for message in dict.fromkeys(
+            one.outcome.message for one in theirs if one.points != task.points
+        )
         if message
     )
     return Difficulty(task, share, len(marked), attempts.count([]), mistakes.most_common())

@@ -4,20 +4,11 @@ import re
 from collections import defaultdict
 from contextlib import closing
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from hdcourse.marking.folder import ResultsFolder
-from hdcourse.marking.overview import overview
-from hdcourse.marking.rendering import CONVERTER, rendered, rendered_own
-from hdcourse.marking.results import Row, digest
-from hdcourse.marking.spreadsheet import Value, as_csv
-from hdcourse.submissions.cells import Cell
-from hdcourse.submissions.sheets import Task
-
-PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
-PAGES.filters["g"] = lambda number: f"{round(number, 4):g}"
-PAGES.filters["signed"] = lambda number: f"{round(number, 4):+g}".replace("-", "−")
-PAGES.filters.update(rendered=rendered, rendered_own=rendered_own)
+from hdcourse.marking.rendering import CONVERTER, PAGES
+from hdcourse.marking.results import Grading, Heading, Row, digest
+from hdcourse.returns.overview import overview
+from hdcourse.tables import Value, as_csv
 
 
 def write_grades(out: ResultsFolder, rows: list[Row]) -> list[str]:
@@ -35,7 +26,7 @@ def write_grades(out: ResultsFolder, rows: list[Row]) -> list[str]:
     known = {text.encode(), written.read_bytes() if written.exists() else None}
     if path.exists() and (old := path.read_bytes()) not in known:
         kept = path.replace(out.path / f"grades-edited-{digest(old.hex())[:6]}.csv")
-        notices.append(f"grades.csv had been edited, and is now {kept}. Marks go in written.csv.")
+        notices.append(f"grades.csv had been edited, and is now {kept}. It is never read.")
     out.write("grades.csv", text)
     written.write_bytes(text.encode())
     return notices
@@ -47,11 +38,12 @@ def _grades(row: Row, tasks: list[str], is_adjusted: bool) -> list[Value]:
     totals = [total, row.max_points, row.points_to_mark] if points else [None] * 3
     start: list[Value] = [row.student.name, row.exercise, row.status, *totals]
     adjustment = [row.total - row.points or None] * is_adjusted
-    remarks = " ".join(row.private_remarks + row.remarks)
+    remarks = " ".join(row.all_remarks)
     return [*start, *map(points.get, tasks), *adjustment, remarks, row.file]
 
 
-def write_pages(out: ResultsFolder, rows: list[Row], notices: list[str]) -> None:
+def write_pages(out: ResultsFolder, grading: Grading, to_do: list[str], notices: list[str]) -> None:
+    rows = grading.rows
     by_page, by_sheet = defaultdict(list), defaultdict(list)
     for row in rows:
         by_page[row.page].append(row)
@@ -59,7 +51,7 @@ def write_pages(out: ResultsFolder, rows: list[Row], notices: list[str]) -> None
             by_sheet[row.exercise].append(row)
     by_task = defaultdict(list)
     for row in rows:
-        for result in (result for result in row.results if not result.task.test):
+        for result in (result for result in row.results if not result.task.is_tested):
             by_task[_task_page(row.exercise, result.task)].append((row, result))
     for path in [*out.path.glob("feedback/*.html"), *out.path.glob("answers/*.html")]:
         name = path.relative_to(out.path).as_posix()
@@ -74,15 +66,14 @@ def write_pages(out: ResultsFolder, rows: list[Row], notices: list[str]) -> None
         for name, theirs in by_page.items():
             write(name, "feedback.html", rows=theirs)
         for name, answers in by_task.items():
-            task = answers[0][1].task
-            guide = Cell(task.id, False, task.guide)
-            write(name, "answers.html", task=task, guide=guide, answers=answers)
+            row, result = answers[0]
+            question = grading.questions[row.exercise][result.task.id]
+            write(name, "answers.html", question=question, answers=answers)
     sheets = {name: overview(theirs) for name, theirs in sorted(by_sheet.items())}
-    write(
-        "summary.html", "summary.html", rows=rows, sheets=sheets, notices=notices, page=_task_page
-    )
+    lists = {"rows": rows, "sheets": sheets, "to_do": to_do, "notices": notices}
+    write("summary.html", "summary.html", page=_task_page, **lists)
 
 
-def _task_page(sheet: str, task: Task) -> str:
+def _task_page(sheet: str, task: Heading) -> str:
     name = re.sub(r"\W+", "-", task.id.casefold())[:40]
     return f"answers/{name}-{digest(f'{sheet}/{task.id}')[:6]}.html"
