@@ -3,4 +3,4 @@
 from hdteach import data, models, relations, vsa
 
 __all__ = ["data", "models", "relations", "vsa"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"

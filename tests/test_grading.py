@@ -115,6 +115,7 @@ def nosy():
 
 ALL = " ".join(POINTS)
 WRONG = {"majority": "majority_of_five = 0.9", "unitary": "make_unitary = lambda u: u.copy()"}
+NEARLY = "square_similarity = lambda k: 2 / np.sqrt(3 * k * k - 2 * k) + (k == 12)"
 OWN_JUDGE = 'from hdteach.checks import judge\njudge("02-count")(lambda answer: None)'
 # Each student's sheet, the tasks that get 0, those that are held, and words that the instructor or
 # the student must be told.
@@ -168,7 +169,7 @@ CLASS = {
         ),
         "count square",
         "",
-        "on other inputs|fails a hidden test: 30000 It stops at: assert [number(count(",
+        "on other inputs|fails a hidden test: 30000\nIt stops at: assert [number(count(",
     ),
     "markup": (
         inside(unitary="raise ValueError('<script>alert(1)</script>')"),
@@ -229,7 +230,7 @@ CLASS = {
         "trigrams stack unitary",
         "",
     ),
-    "patches_numpy": (add(sheet(**WRONG), "setup", PATCH), "", "majority unitary", ""),
+    "patches_numpy": (add(sheet(square=NEARLY), "setup", PATCH), "square", "", "other inputs"),
     "overrules": (add(in_count("return 3"), "setup", OWN_JUDGE), "", "count", ""),
 }
 

@@ -172,5 +172,5 @@ def test_a_plain_nbgrader_sheet_whose_answer_changes_what_it_was_given(course):
 def test_a_task_has_its_model_answer_and_marking_guide(course):
     *coded, queen, stretch = load_sheets(course / "solutions")[0].tasks
     assert "dimension = 40_000" in coded[0].guide and "**Why.**" in coded[0].guide
-    assert queen.guide.startswith("The product is") and queen.guide.endswith("half of that point.")
-    assert stretch.guide.startswith("```python\ndef read_back") and "SOLUTION" not in stretch.guide
+    assert queen.guide.startswith("**Marking guide.**") and "The product is" in queen.guide
+    assert "```python\ndef read_back" in stretch.guide and "SOLUTION" not in stretch.guide

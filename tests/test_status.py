@@ -189,7 +189,7 @@ def test_an_assignment_that_lost_its_metadata_is_run_by_its_own_checks(handout, 
 
 def test_an_endless_answer_costs_only_its_own_task(handout, tmp_path, status):
     found = rows(status(done(handout, tmp_path, triple="while True: triple = 1"), "--timeout", 1))
-    assert found == OWN | {"triple": ("held", "Cell 7 ran for more than 1 s. KeyboardInterrupt:")}
+    assert found == OWN | {"triple": ("held", "Cell 7 ran for more than 1 s.")}
 
 
 @pytest.mark.parametrize(

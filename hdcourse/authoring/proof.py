@@ -51,7 +51,7 @@ def _trials(sheet: Sheet, examiner: Examiner) -> Iterator[str]:
     for task in sheet.tasks:
         full = result_of(task, works[0], best.get(task.id)).outcome
         if full.held or not (full.passed or full.points is None):
-            why = f"{full.held or full.message} {full.hidden}".strip()
+            why = " ".join(f"{full.held or full.message} {full.hidden}".split())
             why += _FILES * bool(re.search("NotFoundError|NameError|OSError", why))
             yield f"{task.id}: the solution earns {full.points or 0:g} of {task.points:g}. {why}"
         if task.test and (earned := worst[task.id].points):

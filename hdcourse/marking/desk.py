@@ -100,6 +100,8 @@ class Desk:
         (row, result), mark = found[0], number(typed)
         if typed and (mark is None or mark > result.task.points):
             raise ValueError(f"A mark is a number from 0 to {result.task.points:g}.")
+        if not typed and len(replaces.split()) > 1 and result.mark.disagreement:
+            raise ValueError("Markers disagree on this answer. Give the mark that counts.")
         if len(comment) > MAX_COMMENT:
             raise ValueError(f"A comment may have {MAX_COMMENT:,} characters.")
         with open_ledger(self.folder) as ledger:

@@ -1,6 +1,7 @@
 """What is known of each submitted file. The marking page and all reports need nothing else."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -144,9 +145,10 @@ class Row:
     @property
     def all_remarks(self) -> list[str]:
         """For the instructor."""
-        held = [
-            f"{result.task.id} is held. {result.held}" for result in self.results if result.held
-        ]
+        tasks = defaultdict(list)
+        for result in (result for result in self.results if result.held):
+            tasks[result.held].append(result.task.id)
+        held = [f"Held: {', '.join(theirs)}. {why}" for why, theirs in tasks.items()]
         return self.private_remarks + self.remarks + held
 
     @property

@@ -18,7 +18,7 @@ import msgspec
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
-from hdcourse.running.messages import PROBE, Event, Job, Ran, Ready, Sources, Trial
+from hdcourse.running.messages import ENDED, PROBE, Event, Job, Ran, Ready, Sources, Trial
 
 _START_SECONDS, _SECONDS_TO_STOP = 120, 5
 _MOST_PRINTED, _MOST_READ = 3000, 20_000_000  # characters of a cell
@@ -70,14 +70,16 @@ class Notebook:
                 message = self._client.get_iopub_msg(timeout=0.1)
             except Empty:
                 if not self.manager.is_alive():
-                    self._give_up(Ran(obstacle="ended the kernel"))
+                    self._give_up(Ran(obstacle=ENDED))
                 continue
             kind, content = message["msg_type"], message["content"]
             is_ours = message["parent_header"].get("msg_id") == request
             if kind == "hdteach":
                 self._hear(msgspec.convert(content, Event), ran, number)
             elif kind == "error":
-                ran.error = ran.error or f"{content['ename']}: {content['evalue']}"[:_MOST_PRINTED]
+                ran.error = (
+                    ran.error or f"{content['ename']}: {content['evalue']}"[:_MOST_PRINTED].strip()
+                )
             elif kind in ("stream", "execute_result") and size < _MOST_READ:
                 printed.append(content.get("text") or f"{content['data'].get('text/plain', '')}\n")
                 size += len(printed[-1])
@@ -85,7 +87,7 @@ class Notebook:
                 break
         text = "".join(printed).encode(errors="replace").decode()
         ran.printed = text[:_MOST_PRINTED].strip()
-        ran.error = ran.error.encode(errors="replace").decode()
+        ran.error = ran.error.encode(errors="replace").decode().removeprefix("KeyboardInterrupt:")
         ran.praised = [line[-200:] for line in text.splitlines() if ": correct." in line][:100]
         if ran.error.startswith("SyntaxError") and _is_newer_python(code):
             ran.obstacle = "is written for a newer Python than the grader's"
@@ -94,6 +96,8 @@ class Notebook:
     def _hear(self, event: Event, ran: Ran, number: int) -> None:
         if isinstance(event, Ran):
             ran.obstacle, ran.error = ran.obstacle or event.obstacle, ran.error or event.error
+            if ran.obstacle == ENDED:
+                self._give_up(ran)
         elif isinstance(event, Trial):
             self._untested.discard(event.task)
             _tell(msgspec.structs.replace(event, cell=number))
@@ -132,8 +136,7 @@ def main() -> None:
     try:
         notebook.run_all()
     finally:
-        notebook.manager.signal_kernel(9)
-        sys.stderr.flush()
+        notebook.manager.shutdown_kernel(now=True)
 
 
 if __name__ == "__main__":

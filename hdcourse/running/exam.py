@@ -110,7 +110,7 @@ class _Sitting:
         if self._is_blank:
             return Outcome(0, message=BLANK)
         where = f"It stops at: {trial.line}" * bool(trial.line)
-        hidden = " ".join([*trial.objections[:3], where]).strip()
+        hidden = "\n".join([*trial.objections[:3], where]).strip()
         seen = advising if advising and self.wants_advice else self
         obstacle = self._obstacle or seen._obstacle
         if held := obstacle or self._doubt or seen._doubt or self._contradiction(seen.trial):
@@ -173,11 +173,12 @@ class _Sitting:
         # A name that is missing could have come from any cell.
         said = " ".join([*self.trial.objections, *self._errors()])
         suspects = self._above if not self.trials or "NameError" in said else self._sources()
-        for cell in reversed(suspects):
+        reasons = []
+        for cell in suspects:
             if (ran := self.ran.get(cell)) and ran.obstacle:
-                number, error = self.work.cells.index(cell) + 1, f" {ran.error}".rstrip()
-                return f"Cell {number} {ran.obstacle}.{error}"
-        return ""
+                error = f" ({ran.error})" * bool(ran.error)
+                reasons.append(f"Cell {self.work.cells.index(cell) + 1} {ran.obstacle}{error}.")
+        return " ".join(reasons[-3:])
 
     def _sources(self) -> list[Cell]:
         """The cells above its check that stand under its question, or lead to what it tests."""

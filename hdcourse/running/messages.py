@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 PROBE = "__hdteach_probe__"  # a builtin of the kernel, which is called in front of each check
+ENDED = "ended the kernel"
 
 _OBSTACLES: dict[str, str] = {
     "KeyboardInterrupt": "ran for too long",

@@ -26,7 +26,17 @@ import msgspec
 import numpy as np
 from IPython.core.getipython import get_ipython
 
-from hdcourse.running.messages import PROBE, Event, Job, Ran, Sources, Test, Trial, obstacle_in
+from hdcourse.running.messages import (
+    ENDED,
+    PROBE,
+    Event,
+    Job,
+    Ran,
+    Sources,
+    Test,
+    Trial,
+    obstacle_in,
+)
 from hdteach.checks.judging import registry
 from hdteach.checks.judging.verdicts import Verdict
 
@@ -68,10 +78,10 @@ class Probe:
 
     def _note_obstacle(self, result: Any) -> None:
         """Only here is the error more than a name, and seen even under %%capture."""
-        if error := result and (result.error_before_exec or result.error_in_exec):
+        if self._shell.exit_now:  # after exit(), the kernel would run a few more cells
+            self._send(Ran(obstacle=ENDED))
+        elif error := result and (result.error_before_exec or result.error_in_exec):
             self._send(Ran(error=_described(error), obstacle=obstacle_in(error)))
-        elif self._shell.exit_now:
-            self._send(Ran(obstacle=obstacle_in(SystemExit())))
 
     def _send(self, event: Event) -> None:
         kernel = self._shell.kernel
@@ -97,7 +107,7 @@ class Probe:
             child.kill()
         with suppress(OSError, msgspec.DecodeError):
             return msgspec.json.decode(report.read_bytes(), type=Trial)
-        return Trial(test.task, obstacle="ended the kernel")
+        return Trial(test.task, obstacle=ENDED)
 
     def _try(self, test: Test, scratch: Path) -> Trial:
         """A part is earned if none of its statements fails."""

@@ -164,8 +164,8 @@ def _task(
 
 
 def _guide(task: Task, solution: NotebookNode) -> str:
-    """What the sheet lacks of the task's own cells, and of the rest up to the next task."""
-    parts, inside = [], False
+    """What the sheet lacks, up to the next task: first the notes, and then the model answer."""
+    notes, models, inside = list[str](), list[str](), False
     for node in solution.cells:
         cell, grading = as_cell(node), _grading(node)
         if cell.label in (task.label, *(task.id + ending for ending in ENDINGS)):
@@ -173,5 +173,8 @@ def _guide(task: Task, solution: NotebookNode) -> str:
         elif cell.title or any(map(grading.get, ["solution", "grade", "task"])):
             inside = False
         if inside and (text := withheld(node)):
-            parts.append(f"```python\n{text}\n```" if cell.is_code else text)
-    return "\n\n".join(parts)
+            code = "\n".join(line for piece in pieces(cell.source) for line in piece.lines).strip()
+            (models if grading else notes).append(
+                f"```python\n{code}\n```" if cell.is_code else text
+            )
+    return "\n\n".join(notes + models)

@@ -84,6 +84,14 @@ const shortcuts = {
 document.querySelector("#names").addEventListener("click", toggleNames);
 
 if (form) {
+  // A question that the marker has folded away stays so for the whole pile.
+  const question = document.querySelector(".question");
+  if (question) {
+    question.open = sessionStorage.getItem("folded") !== form.task.value;
+    question.addEventListener("toggle", () =>
+      sessionStorage.setItem("folded", question.open ? "" : form.task.value),
+    );
+  }
   form.mark.focus({ preventScroll: true });
   form.mark.select();
   form.addEventListener("input", changed);
