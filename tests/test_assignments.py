@@ -125,6 +125,8 @@ def test_the_proof_names_each_task_that_is_too_hard_or_too_easy(tmp_path, capsys
         (text("**Why.** Because."), "cell 5 .*would show students"),
         (code("# BEGIN HIDEN TESTS\nx = 1\n# END HIDEN TESTS"), "cell 5 .*would show students"),
         (text("## Marking guide\n\nOne point."), "cell 5 .*Marking guide"),
+        (text("**Grading:** 1 pt for the coin."), "cell 5 .*Grading"),
+        (code("# Hidden tests\nx = 1"), "cell 5 .*Hidden tests"),
         (text("Note to TAs: be kind."), "cell 5 .*Note to TAs"),
         (text("Answer: because."), "cell 5 .*would show students"),
         (text("Because each place is a coin that is tossed by itself, I think."), "words of the"),

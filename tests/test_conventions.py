@@ -56,7 +56,7 @@ def test_plain_text_becomes_metadata_that_nbgrader_accepts(path):
     nbformat.validate(sheet)
     assert points(path) == {"double": 2, "why-not": 1.5}
     assert "It has 3.5 points." in sheet.cells[0].source and sheet.cells[-1].source.endswith("HERE")
-    assert load_sheet(path).tasks[1].guide == "Because.\n\nA point for Why not?."
+    assert load_sheet(path).tasks[1].guide == "A point for Why not?.\n\nBecause."
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,7 @@ CLASS = {
     "respaces": (sheet(count_test="print(check( '02-count',count ))"), "", "", ""),
     "leaves_out": (without(answered(), "count-task", "count", "count-test"), "count", "", ""),
     "blank_unchecked": (without(sheet(count=STUBS["count"]), "count-test"), "count", "", "Not att"),
+    "scribbles": (add(sheet(count=STUBS["count"]), "count-test", "x = 1"), "count", "", "Not att"),
     "guesses": (add(answered(), "dimension", "dimension = 200"), "dimension", "", ""),
     "helper_below": (add(sheet(count=HELPED), "count-test", HELPER), "count", "", "NameError"),
     "indents": (
@@ -153,6 +154,12 @@ CLASS = {
         "trigrams",
         "",
         "Your answer",
+    ),
+    "misnames": (
+        add(sheet(count=HELPER), "setup", "import on_my_laptop"),
+        "count",
+        "",
+        "NameError",
     ),
     "broken": (stripped(sheet(count="def count(")), "count", "", "SyntaxError"),
     "constant": (
@@ -188,6 +195,12 @@ CLASS = {
         "",
         "count square",
         "is missing. At the end of the notebook it would earn 2",
+    ),
+    "below_its_check": (
+        add(sheet(count=STUBS["count"]), "count-test", RIGHT["count"]),
+        "",
+        "count",
+        "stands below its check",
     ),
     "tried_twice": (tried_twice(), "", "count", "0 in cell 8, 2 in cell 9"),
     "edits_a_check": (

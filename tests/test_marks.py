@@ -308,6 +308,16 @@ def test_an_override_caps_no_answer_that_was_mended_in_another_cell(tmp_path):
     assert grade(source, out)[0]["02-dimension"] == "0.5"
 
 
+def test_a_change_of_a_test_that_moves_a_mark_is_reported(tmp_path, capsys):
+    source = hand_in(
+        tmp_path / "in", {"ada.ipynb": edited(essay("Hm."), dimension="dimension = 40_000")}
+    )
+    grade(source, tmp_path / "out")
+    worth(tmp_path, "dimension-test", 3)
+    grade(source, tmp_path / "out")
+    assert "have changed: ada (02-dimension, 1 to 3)." in capsys.readouterr().out
+
+
 def test_an_override_follows_a_students_renamed_file_or_is_reported(tmp_path, capsys):
     source, out = hand_in(tmp_path / "in", {"ada/hw.ipynb": essay("Hm.")}), tmp_path / "out"
     grade(source, out)

@@ -72,6 +72,11 @@ def test_a_mark_scheme_goes_with_its_pictures(form):
     assert kept.source == lines[0] and list(kept.attachments) == ["a b.png"]
 
 
+def test_a_blank_in_the_middle_of_a_cell_shows_where_to_write():
+    cell = new_code_cell("a\n# BEGIN SOLUTION\nb\n# END SOLUTION\nc", metadata=ANSWER)
+    assert blanked(cell) == ["a\n# YOUR CODE HERE\nc"]
+
+
 def test_an_answer_goes_with_its_pictures():
     pictures = {"a.png": {"image/png": "secret"}}
     answer = new_markdown_cell("![](attachment:a.png)", metadata=ANSWER, attachments=pictures)

@@ -99,6 +99,7 @@ CLASS = {
     "pyplot": ({"draw": "def draw(h):\n    plt.bar([0, 1], h)\n    return plt.gca()"}, {}),
     "assigns": ({"column": "frame = frame.assign(y=2 * frame.x)"}, {}),
     "rescales": ({"six": "SCALE = 6\nsix = scaled(1)"}, {"six": HELD}),
+    "reuses": ({"ranked": RIGHT["ranked"] + "\nscores = [7]"}, {"ranked": HELD}),
     "adds": ({"opening": OPENING + "three = 3", "mine": "mine = Purse(three)"}, {}),
     "resets": ({"opening": "%reset -f\n" + OPENING}, {}),
     "deletes": ({"later": ""}, dict.fromkeys(list(RIGHT)[3:], HELD)),

@@ -216,6 +216,17 @@ def test_a_short_answer_typed_into_above_or_over_its_question_waits_for_a_person
     assert "Chance." in page.read_text("utf-8") and (bare or "Chance." in answer)
 
 
+@pytest.mark.parametrize(
+    ("place", "source", "kind"),
+    [("explain-away", "Both:\n8) Chance.\n9) No.", "markdown"), ("count", "# Q8: Chance.", "code")],
+)
+def test_an_answer_that_names_its_task_from_elsewhere_is_found(
+    place, source, kind, tmp_path, one_sheet
+):
+    sheet = add(essay("YOUR ANSWER HERE"), place, source, kind)
+    assert written_answer(sheet, tmp_path)[0] == source
+
+
 def test_a_short_answer_in_a_cell_above_its_question_is_found(tmp_path, one_sheet):
     sheet = add(essay("YOUR ANSWER HERE"), "unitary-test", "Chance.", "markdown")
     assert written_answer(sheet, tmp_path)[0] == "Chance."

@@ -385,6 +385,12 @@ def test_a_lone_file_does_not_go_to_the_end_of_its_username():
     )
 
 
+def test_a_grade_that_moodle_has_locked_is_left_out():
+    files = {f"Ada Lee_{n}_assignsubmission_file/a.ipynb": 3 for n in (7, 8)}
+    roster = MOODLE.format("", "", "").replace("Yes", "No", 1)
+    assert [row["Identifier"] for row in parsed(upload(files, roster))] == ["Participant 8"]
+
+
 def test_canvas_may_export_two_columns_of_names(capsys):
     roster = "LastName,FirstName,ID,Section,Essay (72)\nLee,Ada,104,A,EX\nNg,Bo,105,A,\n"
     files = {"leeada_104_1_a.ipynb": 12, "ngbo_105_2_a.ipynb": 7}

@@ -91,9 +91,12 @@ def _blank_source(cell: NotebookNode) -> str:
             "it holds a solution, but is under no heading like '## 1. Sum (2 points)'."
         )
     kept: list[str] = []
-    for piece in pieces(cell.source):
+    found = pieces(cell.source)
+    for number, piece in enumerate(found, 1):
         if piece.region == SOLUTION:
-            kept += _stub(cell.cell_type, piece.marker.removesuffix(piece.marker.lstrip()))
+            stub = _stub(cell.cell_type, piece.marker.removesuffix(piece.marker.lstrip()))
+            is_last = not any("".join(one.lines).strip() for one in found[number:])
+            kept += stub or ["# YOUR CODE HERE"] * (not is_last)
         elif not piece.region:
             kept += piece.lines
     if is_answer and not _has_solution(cell):  # as in nbgrader, the whole cell is the answer

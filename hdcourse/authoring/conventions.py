@@ -19,7 +19,9 @@ MAY_FAIL = "raises-exception"  # Jupyter's tag for a cell that does not stop "Ru
 STARTED = {"points": "headings"}  # under "hdteach", in the metadata of what `start` writes
 
 _COURSE_ID = re.compile(r"\d\d-")
-_LIKE_A_HEADING = re.compile(r"(?im)^ *#+ *(task *)?\d.*\d *(points?|pts?|marks?)\b.*")
+_LIKE_A_HEADING = re.compile(
+    r"(?im)^ *#+ *((task|question|exercise|problem|q) *)?\d.*\d *(points?|pts?|marks?)\b.*"
+)
 
 
 def normalise(solution: NotebookNode, path: Path) -> None:

@@ -18,6 +18,7 @@ _STAFF = r"(self|markers?|graders?|instructors?|teachers?|tutors?|TAs?|staff)"
 _LABEL = re.compile(
     rf"""(?imx) ^[\W_]* (
         (mark(ing)?|grading) \s (guide|scheme|notes?|rubric) | rubric | answer \s key
+        | grading | marking | hidden \s tests?
         | (model|sample|draft|reference|my) \s (answer|solution) | solutions? | draft | todo
         | (notes? \s)? (to|for) \s (the \s)? {_STAFF} | {_STAFF} \s (only|notes?) | private
         | do \s not \s (release|share|distribute|hand \s out) | (?<=\*\*) why

@@ -41,7 +41,7 @@ def _slips(sheet: Sheet, folder: Path) -> Iterator[str]:
 
 def _trials(sheet: Sheet, examiner: Examiner) -> Iterator[str]:
     # An untouched sheet is never run, so that alone would prove nothing of the tests.
-    touched = [*sheet.handed_out, Cell("", True, "pass  # touched")]
+    touched = [Cell("", True, "pass  # touched"), *sheet.handed_out]
     works = [find_work(cells, sheet) for cells in (sheet.solved, touched)]
     try:
         best, worst = each_of(works, examiner.examine)

@@ -30,6 +30,8 @@ def enter_run(ledger: Ledger, folder: Path, grading: Grading) -> dict[str, Paper
             f"Graded last time and not now: {_some(files)}. The results as they were are in "
             f"{folder / 'earlier'}."
         )
+    if changed := _moved_marks(ledger.last_run(), graded):
+        grading.notices.append(f"Automatic marks that have changed: {_some(changed)}.")
     ledger.keep_papers(gone | today)
     ledger.keep_run(grading)
     return {
@@ -69,6 +71,22 @@ def take_marks(
         )
     _point_out_renamed(ledger, {key.paper for key in absent}, graded)
     return notices
+
+
+def _moved_marks(last: Grading | None, rows: list[Row]) -> list[str]:
+    """In files that are as they were, so by a change to the tests or to the machine."""
+    before = {
+        (row.paper, row.content, result.task.id): result.outcome.points
+        for row in (last.rows if last else [])
+        for result in row.results
+    }
+    return [
+        f"{row.name} ({result.task.id}, {old:g} to {new:g})"
+        for row in rows
+        for result in row.results
+        if (old := before.get((row.paper, row.content, result.task.id))) is not None
+        if (new := result.outcome.points) is not None and new != old
+    ]
 
 
 def _regrades(ledger: Ledger, known: int) -> list[str]:

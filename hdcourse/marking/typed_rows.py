@@ -41,10 +41,10 @@ class TypedRows:
 
     def take(self, file: str, lines: list[Line]) -> list[str]:
         """Adds what is new to the ledger. Gives the slips, if any."""
-        slips, joined = [], dict[Key, Line]()
+        slips, joined = dict[int, str](), dict[Key, Line]()
 
         def note(line: Line, slip: Slip) -> None:
-            slips.append(f"  row {line.number} ({line['student']:.40}, {line['task']:.40}): {slip}")
+            slips[line.number] = f"({line['student']:.40}, {line['task']:.40}): {slip}"
 
         for line in lines:
             try:
@@ -54,13 +54,13 @@ class TypedRows:
             except Slip as slip:
                 note(line, slip)
                 if len(slips) >= _MOST_SLIPS:
-                    return slips
+                    break
         for key, line in joined.items():
             try:
                 self._take(line, key, file)
             except Slip as slip:
                 note(line, slip)
-        return slips[:_MOST_SLIPS]
+        return [f"  row {row} {slip}" for row, slip in sorted(slips.items())[:_MOST_SLIPS]]
 
     def _take(self, line: Line, key: Key, file: str) -> None:
         history = self._ledger.history(key)
@@ -80,7 +80,7 @@ class TypedRows:
             self._ledger.add(entry)
         elif entry and not any(_is_repeated(one, entry) for one in later):
             self._ledger.add(entry)
-        elif file == COMMON and line["mark"] and later:
+        elif line["mark"] and any(one.file == file == COMMON for one in later):
             now = self._ledger.mark(key)
             self.outdated += [f"{line['student']} ({key.task})"] * (
                 now.points != number(line["mark"])

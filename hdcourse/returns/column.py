@@ -45,8 +45,10 @@ class Column:
         ending = _ENDINGS[platform].search(self.name) if platform else None
         return (ending and ending["most"]) or ""
 
-    def is_excused(self, record: Record) -> bool:
-        return record[self.place].casefold() in _EXCUSED
+    def is_closed(self, record: Record) -> bool:
+        """Whether the platform says that this student's mark is not to be changed."""
+        is_locked = record[self.roster.table.column("gradecanbechanged")].casefold() == "no"
+        return is_locked or record[self.place].casefold() in _EXCUSED
 
     def filled(self, points: dict[int, float]) -> bytes:
         """`points` is by the number of a row. An import writes every cell, so no other is there."""

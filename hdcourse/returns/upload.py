@@ -20,8 +20,10 @@ def write_upload(
     for one in standings:
         if one.member and one.points is not None:
             old = one.member.record[column.place]
-            if column.is_excused(one.member.record):
-                notices.append(f"{one.member} is excused, so their {one.points:g} is left out.")
+            if column.is_closed(one.member.record):
+                notices.append(
+                    f"{one.member} is excused or locked, so their {one.points:g} is left out."
+                )
                 continue
             if number(old) not in (None, round(one.points, 2)):
                 notices.append(f"{one.member} had {old} on the roster, and now has {one.points:g}.")

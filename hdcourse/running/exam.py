@@ -114,6 +114,8 @@ class _Sitting:
         seen = advising if advising and self.wants_advice else self
         obstacle = self._obstacle or seen._obstacle
         if held := obstacle or self._doubt or seen._doubt or self._contradiction(seen.trial):
+            earned = f"As it stands, it earns {trial.points:g} of {self.task.points:g}.\n"
+            hidden = (earned * bool(self.trials) + hidden).strip()
             return Outcome(None, False, "", hidden, held, *self._printed(), bool(obstacle))
         if trial.passed:
             return Outcome(self.task.points, passed=True)
@@ -160,6 +162,11 @@ class _Sitting:
             return f"It is checked in several places, and earns {', '.join(each)}."
         if missing := sorted(given.given_names(self.task, sheet).intersection(trial.missing)):
             return f"Its tests need {', '.join(missing)}, which the run had not defined."
+        if names := given.redefined(self.task, sheet, self._above, trial.shadowed):
+            return f"The notebook redefines {', '.join(names)}, which the tests use."
+        code = [cell for cell in self._answer if cell.names.defined & self.task.names]
+        if code and not trial.passed and not set(code) & set(self._above):
+            return "Its answer stands below its check."
         return ""
 
     @cached_property
@@ -170,9 +177,7 @@ class _Sitting:
                 return f"When it was tested, the code {trial.obstacle}."
         if self.trial.passed and self._is_reached:
             return ""
-        # A name that is missing could have come from any cell.
-        said = " ".join([*self.trial.objections, *self._errors()])
-        suspects = self._above if not self.trials or "NameError" in said else self._sources()
+        suspects = self._sources() if self.trials else self._above
         reasons = []
         for cell in suspects:
             if (ran := self.ran.get(cell)) and ran.obstacle:
@@ -190,17 +195,15 @@ class _Sitting:
             count = len(wanted) + len(found)
             found.update(cell for cell in self._above if cell.names.defined & wanted)
             wanted.update(*(cell.names.needed for cell in found))
+        # A name that is missing may have been meant to come from a cell that shows no names.
+        if "NameError" in " ".join([*self.trial.objections, *self._errors()]):
+            found.update(c for c in self._above if not c.names.defined or "import *" in c.source)
         return [cell for cell in self._above if cell in found]
 
     def _contradiction(self, visible: Trial) -> str:
-        """Why a mark that the run does give may be unfair, or unearned."""
-        trial, sheet = self.trial, self.work.sheet
-        if not (visible.passed or trial.passed) and self._praise:
-            return f"{self._praise}, but the sheet's own check does not pass in the rerun."
-        names = given.redefined(self.task, sheet, self._above, trial.shadowed)
-        if names and (visible.passed or trial.points):
-            return f"The notebook redefines {', '.join(names)}, which the tests use."
-        return ""
+        if visible.passed or self.trial.passed or not self._praise:
+            return ""
+        return f"{self._praise}, but the sheet's own check does not pass in the rerun."
 
     @cached_property
     def _praise(self) -> str:

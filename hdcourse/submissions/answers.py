@@ -113,10 +113,10 @@ def _stray_answer(task: Task, work: Work, placed: set[Cell]) -> list[Cell]:
     """Any text that may be meant for a task whose usual place is blank. A person decides."""
     section, question = work.sections[task.label], task.question
     above = work.cells[: work.cells.index(section[0])][-1:] if section else []
-    names = [task.id, task.title]
+    names = [re.escape(task.id), re.escape(task.title)]
     if number := question and re.match(r"#+ *(\d+)\.", question.source):
-        names += [f"{word}{number[1]}" for word in ("task ", "question ", "exercise ", "q", "# ")]
-    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\w)", re.IGNORECASE)
+        names += [rf"(task|question|exercise|q) ?{number[1]}", rf"^[#* (]*{number[1]}(?=[.):]\D)"]
+    named = re.compile(rf"(?<!\w)({'|'.join(names)})(?!\w)", re.IGNORECASE | re.MULTILINE)
     given = {cell.label for cell in work.sheet.handed_out if cell.label}
     answered = {cell for cells in work.answers.values() for cell in cells}
 
@@ -125,13 +125,21 @@ def _stray_answer(task: Task, work: Work, placed: set[Cell]) -> list[Cell]:
         return (
             (cell in section and cell is not section[0])
             or (cell in above and cell not in placed)
-            or bool(named.search(cell.source.strip().partition("\n")[0][:200]))
+            or bool(named.search(cell.source))
             or (is_loose and len(cell.gist) > _STRAY_PROSE)
         )
 
     edited = work.edited_question(task)
-    prose = [cell for cell in work.own if not (cell.is_code or cell.title or cell in section[:1])]
-    return edited + [cell for cell in prose if cell not in edited and may_be_meant(cell)]
+    rest = [cell for cell in work.own if not (cell.title or cell in section[:1] or cell in edited)]
+    return edited + [
+        cell
+        for cell in rest
+        if (
+            named.search("\n".join(re.findall("#.*", cell.source)))
+            if cell.is_code
+            else may_be_meant(cell)
+        )
+    ]
 
 
 def _words(cell: Cell) -> set[str]:

@@ -174,6 +174,7 @@ def _guide(task: Task, solution: NotebookNode) -> str:
             inside = False
         if inside and (text := withheld(node)):
             code = "\n".join(line for piece in pieces(cell.source) for line in piece.lines).strip()
+            code = code if grading.get("solution") else cell.source  # a test's markers have points
             (models if grading else notes).append(
                 f"```python\n{code}\n```" if cell.is_code else text
             )

@@ -47,8 +47,15 @@ function save(confirms = false) {
   return saving;
 }
 
+function lock(isLocked) {
+  if (form) form.mark.readOnly = form.comment.readOnly = isLocked;
+}
+
 async function go(address, confirms = false) {
+  // Keys that are meant for the next answer must not change this one's mark.
+  lock(true);
   if (await save(confirms)) location.href = address;
+  else lock(false);
 }
 
 function changed() {
@@ -111,6 +118,7 @@ if (form) {
   });
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (form.mark.readOnly) return;
     const isWriting = event.target === form.comment;
     const isPressing = event.target.matches("a, button, summary");
     if (event.key === "Enter" && !event.shiftKey && !isPressing) {
@@ -123,6 +131,7 @@ if (form) {
       shortcuts[event.key]();
     }
   });
+  addEventListener("pageshow", () => lock(false));
   addEventListener("beforeunload", (event) => {
     if (given() !== saved) {
       save();
