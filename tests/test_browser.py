@@ -91,6 +91,29 @@ def test_work_in_the_workbench_is_mended_and_outlives_a_restart(lab):
     expect(target).to_have_value("従う(群れ, 狼)")
 
 
+@needs_chromium
+def test_the_workbench_never_says_saved_of_typing_that_no_kernel_has_heard(lab):
+    course, run = lab
+    source = 'show.workbench("bites(dog, man)", "bites(cat, rat)", folder="heard")'
+    write(course / "heard.ipynb", f"from hdteach import show\n{source}")
+    page = run("heard.ipynb")
+    page.evaluate(CLOSE_OTHERS)
+    bench = page.locator(".hdteach-bench")
+    base, saved, unheard = (
+        bench.locator("textarea").first,
+        *map(bench.get_by_text, ["Saved in", "Not saved"]),
+    )
+    expect(bench).to_contain_text("dog → cat")
+    expect(unheard).to_be_hidden()
+    base.press_sequentially("# one more", delay=10)
+    expect(saved).to_be_visible()
+    assert "# one more" in (course / "heard/base.txt").read_text()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    base.press_sequentially(" lost")
+    expect(unheard).to_be_visible()
+    expect(saved).to_be_hidden()
+
+
 EVERY_WIDGET = [
     """from hdteach import show
 from hdteach.models.matrices import generate

@@ -10,14 +10,15 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from benchmark import stories
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from notebooks import ROOT
 from scipy.optimize import linear_sum_assignment
 
 from hdteach.data import load_analogies, load_domains, load_vectors
-from hdteach.models.analogy import align, graduated_assignment, retrieve, similarity
-from hdteach.models.analogy.candidates import ATTRIBUTE, FLOOR
+from hdteach.models.analogy import Index, align, graduated_assignment, retrieve, similarity
+from hdteach.models.analogy.roles import FLOOR
 from hdteach.relations import ParseError, Proposition, entities, parse, propositions
 
 PAIRS, DOMAINS = load_analogies(), load_domains()
@@ -38,37 +39,133 @@ def small_pair(seed):
     return small_domain(rng, "abcd", [*"pqrs"]), small_domain(rng, "wxyz", [*"kqmn"])
 
 
-def optimum(base, target):
-    """The best score of every substitution, from the formula alone."""
-    ours, theirs = (
-        {p: 1 + (p in lines[0].args) for p in propositions(lines)} for lines in (base, target)
-    )
-
-    def image(term, names):
-        if isinstance(term, str):
-            return names[term]
-        return Proposition(names[term.predicate], tuple(image(arg, names) for arg in term.args))
-
-    def score(names):
-        return sum(
-            (1 if p.predicate == q.predicate else FLOOR)
-            * (ours[p] * theirs[q]) ** 0.5
-            * (ATTRIBUTE if len(p.args) == 1 else 1)
-            for p in ours
-            if (q := image(p, names)) in theirs
-        )
-
-    return max(
-        score(dict(zip("abcdpsqr", (*things, "k", "n", *relations), strict=True)))
-        for things in permutations("wxyz")
-        for relations in permutations("qm")
-    )
+def by_the_formula(p, q, names):
+    """What a match of two flat propositions earns, with no word vectors."""
+    pairs = [(j, k) for j, a in enumerate(p.args) for k, b in enumerate(q.args) if names[a] == b]
+    agreeing = len(pairs) + sum(j == k for j, k in pairs)
+    fit = 0.2 + 0.8 * agreeing / (2 * (len(p.args) * len(q.args)) ** 0.5)
+    return FLOOR * fit**2
 
 
 def test_it_reaches_the_exhaustive_optimum():
-    pairs = list(map(small_pair, range(40)))
-    gaps = np.array([optimum(*pair) - align(*pair, vectors=False).score for pair in pairs])
-    assert gaps.min() > -1e-6 and np.mean(gaps < 1e-6) >= 0.95
+    """Each line has a relation of its own, so that the Hungarian method can pair the lines."""
+    rng, gaps = np.random.default_rng(0), []
+    for _ in range(40):
+        base, target = (
+            [
+                Proposition(
+                    f"{cast}{n}", (*rng.permutation([*cast])[: rng.integers(2, 4)].tolist(),)
+                )
+                for n in range(5)
+            ]
+            for cast in ("abcd", "wxyz")
+        )
+        best = 0
+        for images in permutations("wxyz"):
+            names = dict(zip("abcd", images, strict=True))
+            table = np.array([[by_the_formula(p, q, names) for q in target] for p in base])
+            best = max(best, table[linear_sum_assignment(table, maximize=True)].sum())
+        mapping = dict.fromkeys("abcd") | align(base, target, vectors=False).mapping
+        table = np.array([[by_the_formula(p, q, mapping) for q in target] for p in base])
+        gaps.append(best - table[linear_sum_assignment(table, maximize=True)].sum())
+    assert min(gaps) > -1e-6 and np.mean(np.array(gaps) < 1e-6) >= 0.95
+
+
+REAL = "cause(bites(a, b), flees(b, a))\n", "cause(nips(x, y), escapes(y, x))\n"
+
+
+@pytest.mark.parametrize(
+    ("base", "target", "expected"),
+    [
+        (
+            "frees(farmer, eagle, snake)\ntries(snake, poisons(snake, farmer))\n"
+            "saves(eagle, farmer)",
+            "releases(man, bird)\npoisons(serpent, man, cup)\nrescues(bird, man, serpent)",
+            {"farmer": "man", "eagle": "bird", "snake": "serpent"},
+        ),
+        (
+            "gives(baker, bread, child)\nthanks(child, baker)\neats(child, bread)",
+            "donates(farmer, milk)\nthanks(villager, farmer, milk)\ndrinks(villager, milk, cup)",
+            {"baker": "farmer", "bread": "milk", "child": "villager"},
+        ),
+        ("attacks(army, fortress)", "attacked-by(tumour, rays)", {"army": "rays"}),
+        ("loves(ann, bob)", "hates(cy, di)\nadores(ed, flo)", {"ann": "ed"}),
+        ("harms(ann, bob)", "harmless(cy, di)\ndestroys(ed, flo)", {"ann": "ed"}),
+        ("increases(ann, bob)", "decreases(cy, di)\nboosts(ed, flo)", {"ann": "ed"}),
+        ("likes(ann, bob)", "not(likes(cy, di))\nenjoys(ed, flo)", {"ann": "ed"}),
+        ("not(alive(ann))", "alive(cy)\ndead(ed)", {"ann": "ed"}),
+        (REAL[0] + "hawk(karla)", REAL[1] + "fails(attack)", {"a": "x", "karla": None}),
+        (
+            "joins(and(ann, bob), club)\nold(ann)",
+            "joins(and(cy, di), team)\nold(di)",
+            {"bob": "cy"},
+        ),
+        ("wants(fox, cheese)", "wants(cat, eats(cat, fish))", {"fox": "cat", "cheese": "fish"}),
+    ],
+)
+def test_a_difference_in_arity_order_nesting_or_wording_forbids_nothing(base, target, expected):
+    for seed in range(3):
+        mapping = align(base, target, seed, flexible=True).mapping
+        assert {name: mapping.get(name) for name in expected} == expected
+
+
+def test_two_writers_stories_are_mapped_better_than_by_strict_mode_or_by_frequency():
+    pairs = list(stories.pairs(held_out=True))[::2]
+
+    def right(method):
+        return sum(
+            pair.expected.items() <= method(pair.base, pair.target).items() for pair in pairs
+        )
+
+    flexible = right(lambda *pair: align(*pair, runs=16, flexible=True).mapping)
+    assert flexible >= 0.75 * len(pairs)
+    assert flexible > 1.4 * max(right(stories.by_frequency), right(lambda *p: align(*p).mapping))
+
+
+@pytest.mark.parametrize("line", ["same(ann, di)", "same(di, ann)"])
+def test_a_user_can_pin_a_pair_of_entities(line):
+    result = align("loves(ann, bob)", "loves(cy, di)", vocabulary=line)
+    assert (result.mapping, result.remarks) == ({"ann": "di", "bob": "cy"}, ())
+    assert result.rival is None
+    with pytest.raises(ValueError, match="second partner"):
+        align("loves(ann, bob)", "loves(cy, di)", vocabulary=f"{line}\nsame(ann, cy)")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("same(lovs, adores)", "lovs is in neither domain. Is it loves?"),
+        ("same(ann, dy)", "dy is in neither domain"),
+        ("same(ann, bob)", "ann is an entity"),
+        ("symmetric(ann)", "ann is an entity"),
+        ("same(cause, because)", "does nothing"),
+    ],
+)
+def test_a_vocabulary_line_that_does_nothing_gets_a_remark(line, words):
+    assert words in align("loves(ann, bob)", "adores(cy, di)", vocabulary=line).report(False)
+
+
+@pytest.mark.parametrize(
+    ("line", "leftover", "inferred"),
+    [
+        ("probably(sick(a))", "never(sleeps(x))", "probably(sick(x))"),
+        ("probably(sick(a))", "certainly(sick(x))", "probably(sick(x))"),
+        ("sick(a)", "yellow(x)", "sick(x)"),
+        ("hits(a, b, a)", "strikes(x, y)", "hits(x, y, x)"),
+    ],
+)
+def test_an_inference_keeps_its_qualifiers_and_takes_no_word_from_a_leftover(
+    line, leftover, inferred
+):
+    result = align(f"cause(eats(a, b), {line})", f"eats(x, y)\n{leftover}", flexible=True)
+    assert result.inferences == parse(f"cause(eats(x, y), {inferred})")
+
+
+def test_a_name_that_both_domains_use_keeps_to_itself():
+    base = "cause(gravity(mass(s), mass(p)), attracts(s, p))\ngreater(mass(s), mass(p))"
+    target = "cause(opposite(charge(n), charge(e)), attracts(n, e))\ngreater(mass(n), mass(e))"
+    result = align(base, target, flexible=True)
+    assert result.mapping["s"] == "n" and "mass" not in result.mapping
 
 
 def test_graduated_assignment_agrees_with_the_hungarian_method():
@@ -82,9 +179,9 @@ def test_graduated_assignment_agrees_with_the_hungarian_method():
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_the_bundled_pairs(name):
-    base, target, expected, vocabulary, _ = PAIRS[name]
+    base, target, expected, *_ = PAIRS[name]
     for seed in range(2):
-        assert expected.items() <= align(base, target, seed, vocabulary=vocabulary).mapping.items()
+        assert expected.items() <= align(base, target, seed, flexible=True).mapping.items()
 
 
 @settings(max_examples=10)
@@ -93,7 +190,7 @@ def test_a_result_is_consistent_and_ignores_line_order_and_case(seed):
     base, target = small_pair(seed)
     result = align(base, target, seed, runs=8, flexible=True)
     assert len(set(result.mapping.values())) == len(result.mapping)
-    for p, q in result.matches.items():
+    for p, q in (match for match in result.matches.items() if result.fit[match[0]] == 1):
         assert [result.mapping[name] for name in entities(p)] == list(entities(q))
     assert {*result.matches, *result.unmatched.base} == set(propositions(base))
     assert {*result.matches.values(), *result.unmatched.target} == set(propositions(target))
@@ -144,8 +241,11 @@ def test_and_has_any_order_and_length():
 
 def test_a_relation_written_both_ways_matches_one_way_round():
     base = "commands(a, b)\nobeys(c, b)\ncause(commands(c, d), tired(d))"
-    for target in ["zorp(w, x)\nzorp(x, y)\nzorp(y, z)", "zorp(x, w)\nzorp(y, x)\nzorp(z, y)"]:
-        result = align(base + "\nold(a)", target + "\nold(w)", vectors=False)
+    for target, words in [
+        ("zorp(w, x)\nzorp(x, y)\nzorp(y, z)", None),
+        ("zorp(x, w)\nzorp(y, x)\nzorp(z, y)", "converse(commands, zorp)"),
+    ]:
+        result = align(base + "\nold(a)", target + "\nold(w)", vectors=False, vocabulary=words)
         assert [result.mapping[name] for name in "abcd"] == [*"wxyz"]
         assert result.inferences == parse(f"cause({parse(target)[2]}, tired(z))")
 
@@ -166,6 +266,10 @@ def test_a_relation_written_both_ways_matches_one_way_round():
         ("cause(on(a, b), greater(size(a), size(b)))", "(< (size a) (size b))"),
         ("cause(on(a, b), less(a, b))\nless(a, c)", "(= a b) (less a c)"),
         ("cause(on(a, b), hurts(a, b))", "prevents(on(a, b), hurts(a, b))"),
+        ("if(on(a, b), wet(a))", "not(wet(a))"),
+        ("if(on(a, b), wet(a))", "if(on(a, b), not(wet(a)))"),
+        ("cause(on(a, b), wet(a))", "if(on(a, b), not(wet(a)))"),
+        ("cause(on(a, b), loves(a, b))", "hates(a, b)"),
     ],
 )
 def test_no_inference_repeats_or_contradicts_the_target(guess, stated, flexible):
@@ -199,29 +303,18 @@ def test_a_withheld_inference_is_explained():
 def test_suggested_lines_mend_a_mismatch(ours, theirs, line):
     pair = f"at(a, b, c)\non(a, b, c)\n{ours}", f"at(x, y, z)\non(x, y, z)\n{theirs}"
     before = align(*pair, flexible=True)
-    assert before.unmatched.base and f"\n  {line}\n" in before.report(chance=False) + "\n"
-    assert not align(*pair, vocabulary=before.suggestions).unmatched.base
-
-
-def test_with_the_bundled_vocabulary_emptied_the_vectors_matter_more(monkeypatch):
-    """Lecture 12 and the manual quote these. The triangles' tie can fall either way."""
-    monkeypatch.setattr("hdteach.models.analogy.vocabulary._BUNDLED", ())
-
-    def wrong(pair, vectors):
-        mapping = align(pair.base, pair.target, vocabulary="", vectors=vectors).mapping
-        return len(pair.expected.items() - mapping.items())
-
-    alone, both = ({name: wrong(pair, v) for name, pair in PAIRS.items()} for v in (False, None))
-    del alone["teacher-coach"]
-    assert [list(errors.values()).count(0) for errors in (alone, both)] == [6, 8]
-    assert (7 - alone["army-immune"], 7 - both["army-immune"]) == (3, 7)
+    assert (
+        before.unmatched.base or min(before.fit.values()) < 1
+    ) and f"\n  {line}\n" in before.report(chance=False) + "\n"
+    after = align(*pair, vocabulary=before.suggestions)
+    assert not after.unmatched.base and set(after.fit.values()) == {1}
 
 
 def test_a_users_lines_overrule_the_bundled_ones():
     pair = "greater(a, b)", "less(x, y)"
     assert align(*pair, vocabulary="").mapping["a"] == "y"
     assert align(*pair, vocabulary="(SAME greater less)").mapping["a"] == "x"
-    assert align("near(a, b)", "far(x, y)", vocabulary="converse(near, far)").rival is None
+    assert align("near(a, b)", "far(x, y)", vocabulary="converse(near, far)").mapping["a"] == "y"
 
 
 @BOTH
@@ -267,10 +360,56 @@ def test_bad_options_are_explained(options, error, message):
         align("a(b)", "a(c)", **options)
 
 
-def test_conjunctions_that_multiply_out_too_far_are_refused():
-    many = f"and({', '.join(f'p(e{i})' for i in range(20))})"
-    with pytest.raises(ValueError, match="multiply out"):
-        align(f"f({many}, {many}, {many})", "p(x)", flexible=True)
+@pytest.mark.parametrize("name", PAIRS)
+def test_each_bundled_pair_is_convincing(name):
+    assert align(*PAIRS[name][:2], runs=8, flexible=True).chance.convincing
+
+
+def test_two_lone_unrelated_lines_are_not_convincing():
+    assert not align("bites(dog, man)", "sings(bird, song)", flexible=True).chance.convincing
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_index_finds_the_bases_of_pairs_that_are_worded_apart(seed):
+    knowledge = {name: pair.base for name, pair in PAIRS.items()}
+    index = Index(knowledge, seed=seed)
+    assert sum(next(iter(index.search(pair.target))) == name for name, pair in PAIRS.items()) >= 8
+    assert index.search(knowledge["solar-atom"])["solar-atom"] == pytest.approx(1, abs=1e-5)
+    backwards = Index(dict(reversed(knowledge.items())), seed=seed)
+    assert backwards.search("eats(a, b)") == pytest.approx(index.search("eats(a, b)"), abs=1e-5)
+
+
+def test_a_gist_sees_who_does_what_where_a_bag_of_words_cannot():
+    knowledge = {"fled": "bites(a, b)\nflees(b, a)", "ran": "bites(a, b)\nflees(a, b)"}
+    found = Index(knowledge).search("escapes(y, x)\nstung-by(y, x)")
+    assert found["fled"] > found["ran"] and Index({}).search("a(b)") == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "mistakes"),
+    [
+        ("base = 'a(b)'", ["[base] stands outside any pair"]),
+        (
+            "[p]\nbase = 'a(b'\ntraget = 'c(d)'",
+            ["'traget'", "base: line 1", "needs a target", "answers"],
+        ),
+        (
+            "[p]\nbase = 'a(b, c)'\ntarget = 'a(x)'\nexpected = {B = 'x', d = 'x'}",
+            ["'d'", "same partner"],
+        ),
+        (
+            "[p]\nbase = ['a(b)']\ntarget = 'a(x)'\nexpected = {}",
+            ["base: Expected relational text"],
+        ),
+        ("[p", ["is not TOML"]),
+        ("", ["It is empty"]),
+    ],
+)
+def test_each_mistake_in_a_file_of_pairs_is_named(text, mistakes, tmp_path):
+    (tmp_path / "mine.toml").write_text(text, "utf-8-sig")
+    with pytest.raises(ValueError, match="mine.toml") as error:
+        load_analogies(tmp_path / "mine.toml")
+    assert [words for words in mistakes if words not in str(error.value)] == []
 
 
 def test_the_manuals_examples_run():

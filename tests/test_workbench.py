@@ -51,6 +51,21 @@ def test_one_vocabulary_line_mends_a_mapping_and_is_there_next_time(folder):
         assert "cause(trails(pack, wolf), fears(pack, wolf))" in text(one.view)
 
 
+def test_a_base_is_found_for_the_target_and_the_students_own_base_stays(folder):
+    panel = opened(folder, target=bench._text(load_analogies()["army-immune"].target))
+    panel.find.click()
+    page = text(panel.view)
+    assert page.index("army-immune: similarity") < page.index("soldier → b-cell")
+    assert "safe(body)" in page and panel.boxes["base"].value == BASE and not files(folder)
+    panel.boxes["target"].value = "a(b"
+    panel.find.click()
+    assert "Target box" in text(panel.faults)
+
+
+def test_a_vocabulary_line_that_does_nothing_is_pointed_out(folder):
+    assert "Is it guides?" in text(opened(folder, vocabulary="same(gides, trails)").view)
+
+
 def test_every_pair_and_reason_of_a_large_analogy_is_there_as_text(folder):
     pair = load_analogies()["army-immune"]
     panel = opened(folder, base=bench._text(pair.base), target=bench._text(pair.target))
@@ -81,7 +96,7 @@ def test_chance_waits_for_its_button(folder, monkeypatch):
     panel.still()
     assert not calls
     panel.chance.click()
-    assert calls and "not clearly better than chance" in text(panel.score)
+    assert calls and "not convincing" in text(panel.score)
 
 
 @pytest.mark.parametrize(

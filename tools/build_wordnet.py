@@ -7,12 +7,14 @@ Their format is described in wndb(5WN).
 import lzma
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 DATA = Path(__file__).resolve().parent.parent / "hdteach" / "data"
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+NEAR = ("@", "&", "$", ">", "*")  # broader, similar, of one group, caused and entailed
 
 
 class Synset(NamedTuple):
@@ -78,6 +80,35 @@ def mammals(synsets: dict[tuple[str, str], Synset]) -> Iterator[tuple[str, str]]
                 yield names[part, offset], names[parent]
 
 
+def thesaurus(synsets: dict[tuple[str, str], Synset]) -> Iterator[str]:
+    """A line for each verb and adjective: the numbers of its senses, and of those next to them.
+
+    A sense that is next to one is broader or similar. One that is its opposite has a minus sign.
+    """
+    ours = {key: synset for key, synset in synsets.items() if key[0] in "va"}
+    numbers, senses = {key: n for n, key in enumerate(ours, 1)}, defaultdict[str, set[Any]](set)
+    for key, synset in ours.items():
+        signed = {numbers[key]}
+        for symbol, offset, part, _ in synset.pointers:
+            # A head adjective points to all its satellites, which would swamp its own sense.
+            is_near = symbol in NEAR and not (symbol == "&" and part == "s")
+            if is_near or symbol == "!":
+                signed.add(numbers[part.replace("s", "a"), offset] * (1 if is_near else -1))
+        for lemma in synset.lemmas:
+            senses[lemma.lower().replace("_", "-")] |= signed
+    for word, signed in sorted(senses.items()):
+        if re.fullmatch("[a-z-]+", word):
+            yield " ".join([word, *map(str, sorted(n for n in signed if -n not in signed))])
+
+
+def irregular_forms(folder: Path, lines: list[str]) -> Iterator[str]:
+    """Each has the senses of its verb, as `caught` has those of `catch`."""
+    known = dict(line.partition(" ")[::2] for line in lines)
+    for form, verb, *_ in map(str.split, (folder / "verb.exc").read_text("ascii").splitlines()):
+        if verb in known and form not in known and form.isalpha():
+            yield f"{form} {known[verb]}"
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -88,6 +119,9 @@ if __name__ == "__main__":
     (DATA / "wordnet-glosses.txt.xz").write_bytes(lzma.compress(corpus.encode()))
     rows = {",".join(row) for row in pairs(folder, synsets) if re.fullmatch("[a-z]+", "".join(row))}
     (DATA / "wordnet-pairs.csv").write_text("".join(f"{row}\n" for row in sorted(rows)), "ascii")
+    words = list(thesaurus(synsets))
+    text = "\n".join(sorted([*words, *irregular_forms(folder, words)]))
+    (DATA / "wordnet-thesaurus.txt.xz").write_bytes(lzma.compress(text.encode()))
     links = "".join(f"{child},{parent}\n" for child, parent in mammals(synsets))
     (DATA / "wordnet-mammals.csv").write_text("child,parent\n" + links, "ascii")
     print(f"{len(corpus.split()):,} words of text, {len(rows):,} pairs")

@@ -30,7 +30,7 @@ def score(value: Any) -> None:
         1 + 4 * (0.584 + 0.454) + 2 * 0.35: "Take the square root of the product of the weights.",
         1 + 2 * (0.74 + 0.61) + root * 0.35: "The cosine is squared.",
         2 * (0.584 + 0.454) + root * 0.35: "The two `cause` lines match as well, with a hint of 1.",
-        1 + 2 * (0.584 + 0.454) + 0.35: "`steals` has a level above it.",
+        1 + 2 * (0.584 + 0.454) + 0.35: "`steals` is part of another proposition.",
         3.55: "That is close. Round only at the end, or give the sum as an expression.",
     }
     advice = "Four propositions match. Work out the hint and the two weights of each."
@@ -55,7 +55,7 @@ def ties(alternating: Any, uneven: Any) -> None:
     advice = "Try each of the six turns of the ring. Does each relation keep to one partner?"
     mistakes: dict[float, str] = {
         3: "In the first ring, `pushes` may go with either of the target's relations.",
-        12: "Arguments match in the order written, so the ring cannot be turned over.",
+        12: "An exact match keeps the arguments' order, so the ring cannot be turned over.",
     }
     require_sealed(alternating, "12-ties", "b292614d26b4", mistakes, f"First ring: {advice}")
     mistakes = {
@@ -176,8 +176,9 @@ def vocabulary(text: Any) -> None:
     require(len(lines) <= 3, "Three lines are enough.")
     right = result.mapping.get("bank") == "empire" and result.mapping.get("farmer") == "colony"
     require(right, "The bank is not yet the empire. Which lines are told from the other side?")
-    left = [p for p in propositions(parse(_COLONY)) if p not in result.matches.values()]
-    require(not left, f"Still unmatched in the target: {left[:1]}.")
+    exact = [q for p, q in result.matches.items() if result.fit[p] == 1]
+    left = [q for q in propositions(parse(_COLONY)) if q not in exact]
+    require(not left, f"Still without an exact match in the target: {left[:1]}.")
 
 
 def _require_true(line: Proposition) -> None:

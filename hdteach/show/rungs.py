@@ -18,11 +18,9 @@ class Rung(NamedTuple):
 def names(result: Analogy) -> list[Rung]:
     """The pairs of entities, and then the predicates that change their name."""
     # `mapping` alone would not do: it has one entry for an entity and a predicate of one name.
-    partners = result._reading.names
-    things = [(a, str(partners[a])) for a in entities(result._problem.base) if a in partners]
-    written = [(p.predicate, q.predicate) for p, q in result.matches.items()]
-    nested = [pair for pair in result.mapping.items() if pair not in things]
-    changed = [(a, b) for a, b in dict.fromkeys(written + nested) if a != b]
+    partners = result._reading.entities
+    things = [(a, partners[a]) for a in entities(result._problem.base) if a in partners]
+    changed = [(a, b) for a, b in result._reading.predicates.items() if a != b]
     return [Rung(*pair, "entity") for pair in things] + [Rung(*p, "relation") for p in changed]
 
 

@@ -36,6 +36,7 @@ sections: dict[str, Callable[[], Iterable[Row]]] = {
     "scaling": scaling.rows,
     "wording": wording.rows,
     "chance": wording.chance_rows,
+    "retrieval": wording.retrieval_rows,
     "matrices": analogy_tests.rows,
     "circuit": circuits.rows,
     "growth": circuits.growth_rows,

@@ -4,27 +4,33 @@
     mapping = the one-to-one substitution with the highest Σ weight(p) · weight(q), over matches
     inferences = the base's connected, unmatched propositions, under that mapping
 
-Lecture 12 lets differently named relations match. Its formula is in assignment.py, and its score
-in candidates.py. This extends the published models; it is not one of them.
+That is `strict`. Lecture 12 lets any proposition match any other, at a cost: its score is in
+`roles`, and its search in `flexible`. Both extend the published models, and neither is one of them.
 """
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from hdteach.models import plate
 from hdteach.models.analogy.assignment import graduated_assignment, softassign
 from hdteach.models.analogy.chance import Chance
-from hdteach.models.analogy.meaning import between, similarity
+from hdteach.models.analogy.meaning import between, likeness, similarity
 from hdteach.models.analogy.problem import Problem
 from hdteach.models.analogy.result import Analogy
-from hdteach.models.analogy.vocabulary import DEFAULT, Vocabulary
+from hdteach.models.analogy.retrieval import Gists
+from hdteach.models.analogy.vocabulary import sorted_out
 from hdteach.relations import Proposition, entities, parse, propositions
+from hdteach.vsa.algebras import normalize
 
 __all__ = [
     "Analogy",
     "Chance",
+    "Index",
     "align",
     "graduated_assignment",
+    "likeness",
     "retrieve",
     "similarity",
     "softassign",
@@ -56,9 +62,9 @@ def align(
     >>> result.mapping, result.inferences
     ({'dog': 'cat', 'man': 'mouse'}, (cause(bites(cat, mouse), flees(mouse, cat)),))
 
-    With `flexible`, relations may differ in name. `vectors` hint at which go together: None or True
-    is the bundled table, and False leaves it to structure. `vocabulary` holds same, converse and
-    symmetric lines. Giving either of the two implies `flexible`.
+    With `flexible`, propositions may differ in name and shape. `vectors` hint at which go together:
+    None or True is the bundled table, and False leaves it to structure. `vocabulary` holds same,
+    converse and symmetric lines. Giving either of the two implies `flexible`.
 
     >>> base = "cause(leads(chief, band), fears(band, chief))"
     >>> align(base, "follows(pack, wolf)", vocabulary="converse(leads, follows)").inferences
@@ -68,12 +74,53 @@ def align(
         runs = 64 if dim is None else 1
     flexible = _is_flexible(flexible, vocabulary is not None or vectors is not None, runs, dim)
     ours, theirs = _domain(base, "The base"), _domain(target, "The target")
-    words = DEFAULT if vocabulary is None else Vocabulary(_parsed(vocabulary, "The vocabulary"))
-    cosines = None
+    lines = () if vocabulary is None else _parsed(vocabulary, "The vocabulary")
+    words, pins, remarks = sorted_out(lines, ours, theirs)
+    alike = None
     if flexible:
-        cosines = {} if vectors is False else between(ours, theirs, vectors)
-    problem = Problem(ours, theirs, seed, runs, dim, words, cosines)
-    return Analogy.of(problem, problem.solve())
+        alike = {} if vectors is False else between(ours, theirs, vectors)
+    problem = Problem(ours, theirs, seed, runs, dim, words, alike, pins)
+    return Analogy.of(problem, problem.solve(), remarks)
+
+
+class Index:
+    """Many stories, each encoded once as its gist, to be searched by structure and meaning.
+
+    >>> index = Index({"song": "sings(bird)", "news": "cause(bites(dog, man), flees(man, dog))"})
+    >>> list(index.search("leads-to(stings(wasp, boy), escapes(boy, wasp))"))
+    ['news', 'song']
+    >>> index.analogies("stings(wasp, boy)", count=1)["news"].inferences
+    (cause(stings(wasp, boy), flees(boy, wasp)),)
+    """
+
+    def __init__(
+        self,
+        knowledge: Mapping[str, Situation],
+        dim: int = 8192,
+        seed: int = 0,
+        vectors: Any = None,
+    ) -> None:
+        self.knowledge = {n: _lines(story, f"The domain {n!r}") for n, story in knowledge.items()}
+        self._gists, self._seed, self._vectors = Gists(dim, seed, vectors), seed, vectors
+        gists = np.array(list(map(self._gists.of, self.knowledge.values()))).reshape(-1, dim)
+        # What all stories have tells none apart. The 2 keeps a small index from losing all.
+        self._usual = gists.sum(axis=0) / (len(gists) + 2)
+        self._table = normalize(gists - self._usual)
+
+    def search(self, probe: Situation) -> dict[str, float]:
+        """Each story's similarity to the probe, best first."""
+        gist = normalize(self._gists.of(_lines(probe, "The probe")) - self._usual)
+        scores = (self._table @ gist).tolist()
+        return dict(sorted(zip(self.knowledge, scores, strict=True), key=lambda item: -item[1]))
+
+    def analogies(
+        self, probe: Situation, count: int = 5, vocabulary: Situation | None = None
+    ) -> dict[str, Analogy]:
+        """MAC/FAC: the `count` closest stories, each mapped to the probe, best mapping first."""
+        options = {"flexible": True, "vocabulary": vocabulary, "vectors": self._vectors}
+        called = list(self.search(probe))[:count]
+        found = {name: align(self.knowledge[name], probe, self._seed, **options) for name in called}
+        return dict(sorted(found.items(), key=lambda item: -item[1].score))
 
 
 def retrieve(

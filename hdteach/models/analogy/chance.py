@@ -1,8 +1,15 @@
-"""What the base scores against targets that have the same parts, put together at random."""
+"""Whether there is an analogy at all.
+
+    evidence = (score + (score − mean score of shuffled targets)) / perfect score
+
+The first term asks how close the match is, and the second how much of it the plot supplies. A
+large domain needs the second, and a small one the first, since a shuffle often rebuilds it.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import prod, sqrt
 from statistics import fmean
 
 import numpy as np
@@ -11,16 +18,20 @@ from hdteach.models.analogy.problem import Problem
 from hdteach.relations import Proposition, Term, propositions
 
 _SHUFFLES = 19  # the fewest that can give p = 0.05
-_MARGIN = 1.5  # any two coherent stories have a little more in common than a story and a shuffle
+_ENOUGH = 0.4  # a little above what two lone propositions with unrelated names get
 _SWAPS = 3  # for each argument
 
 
 @dataclass(frozen=True)
 class Chance:
-    """A `score`, beside the `scores` that the same search reaches on shuffled targets."""
+    """A `score`, beside the `scores` that the same search reaches on shuffled targets.
+
+    `perfect` is the geometric mean of what each domain scores against itself.
+    """
 
     score: float
     scores: tuple[float, ...]
+    perfect: float
 
     @property
     def mean(self) -> float:
@@ -32,15 +43,27 @@ class Chance:
         return (1 + sum(other >= self.score for other in self.scores)) / (1 + len(self.scores))
 
     @property
+    def evidence(self) -> float:
+        return (2 * self.score - self.mean) / self.perfect if self.perfect else 0
+
+    @property
     def convincing(self) -> bool:
-        """Whether the score beats every shuffled target's, and is 1.5 times their mean."""
-        return self.score > max(self.scores) and self.score >= _MARGIN * self.mean
+        return self.evidence >= _ENOUGH
+
+    def __str__(self) -> str:
+        return (
+            f"{'convincing' if self.convincing else 'not convincing'}. The evidence is "
+            f"{self.evidence:.2f}, and {_ENOUGH} is enough. A perfect match would score "
+            f"{self.perfect:.2f}. Shuffled targets score {self.mean:.2f} on average, and "
+            f"{max(self.scores):.2f} at most (p = {self.p:.2f})."
+        )
 
 
 def against_chance(problem: Problem, score: float) -> Chance:
-    rng = np.random.default_rng(problem.seed)
+    rng, free = np.random.default_rng(problem.seed), replace(problem, pins={})
     others = (replace(problem, target=shuffled(problem.target, rng)) for _ in range(_SHUFFLES))
-    return Chance(score, tuple(other.solve().score for other in others))
+    own = (replace(free, base=side, target=side).solve().score for side in (free.base, free.target))
+    return Chance(score, tuple(other.solve().score for other in others), sqrt(prod(own)))
 
 
 def shuffled(lines: Sequence[Proposition], rng: np.random.Generator) -> tuple[Proposition, ...]:

@@ -1,17 +1,19 @@
-"""The reasons behind a reading: what supports it, and what it leaves out."""
+"""The reasons behind a reading: what supports it, what it leaves out, and what might mend it."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
-from hdteach.models.analogy.candidates import Candidate, Key, Way
-from hdteach.models.analogy.inference import infer
-from hdteach.models.analogy.problem import Problem, Reading
+from hdteach.models.analogy.inference import Carrier, infer
+from hdteach.models.analogy.meaning import NEAR, between
+from hdteach.models.analogy.problem import Problem
+from hdteach.models.analogy.reading import Match, Reading
+from hdteach.models.analogy.roles import Side, claim
+from hdteach.models.analogy.vocabulary import LOGICAL, Vocabulary, swapped
 from hdteach.relations import Proposition, entities, propositions
 
 _SIDES = ("base", "target")
-
-Match = tuple[Proposition, Proposition]
 
 
 class Unmatched(NamedTuple):
@@ -24,38 +26,25 @@ class Unmatched(NamedTuple):
 def support(reading: Reading) -> dict[tuple[str, str], tuple[Match, ...]]:
     """For each pair of entities, and then of predicates, the matches that it takes part in."""
     found: dict[tuple[str, str], list[Match]] = {}
-    for a, b in reading.names.items():
-        if isinstance(a, str) and isinstance(b, str):
-            holding = [
-                m for m in reading.matches.items() if a in entities(m[:1]) and b in entities(m[1:])
-            ]
-            found[a, b] = [m for m in holding if a in m[0].args] or holding
+    for a, b in reading.entities.items():
+        holding = [
+            m for m in reading.matches.items() if a in entities(m[:1]) and b in entities(m[1:])
+        ]
+        found[a, b] = [m for m in holding if a in m[0].args] or holding
     for p, q in reading.matches.items():
-        found.setdefault((p.predicate, q.predicate), []).append((p, q))
+        found.setdefault((claim(p)[0].predicate, claim(q)[0].predicate), []).append((p, q))
     return {pair: tuple(dict.fromkeys(matches)) for pair, matches in found.items()}
 
 
 def unmatched(problem: Problem, reading: Reading) -> tuple[dict[Proposition, str], ...]:
     """Why each proposition of the base, and each of the target, has no partner."""
-    candidates, sides = problem.candidates(), []
+    sides = []
     for side, lines in enumerate([problem.base, problem.target]):
-        options = defaultdict(list)
-        for candidate in candidates:
-            options[candidate[side]].append(candidate)
         taken = {match[side] for match in reading.matches.items()}
-        twins = {problem.vocabulary.normal(fact): fact for fact in sorted(taken, key=str)}
-        reasons = {}
-        for fact in (fact for fact in propositions(lines) if fact not in taken):
-            if twin := twins.get(problem.vocabulary.normal(fact)):
-                reasons[fact] = f"it says the same as {twin}, which is matched"
-            elif options[fact]:
-                reasons[fact] = _lost(options[fact], side, problem, reading)
-            elif problem.cosines is not None and fact.predicate == "and":
-                reasons[fact] = "its members are matched one by one, where they can be"
-            else:
-                lacks = "name and shape" if problem.cosines is None else "shape"
-                reasons[fact] = f"nothing in the {_SIDES[1 - side]} has its {lacks}"
-        sides.append(reasons)
+        facts = propositions(lines)
+        nodes = Side(lines, problem.vocabulary, set()).facts if problem.is_flexible else facts
+        left = (fact for fact in facts if fact in nodes and fact not in taken)
+        sides.append({fact: _why(fact, side, problem, reading) for fact in left})
     for line, outcome in infer(problem, reading).items():
         if line in sides[0]:
             withheld = isinstance(outcome, str)
@@ -63,38 +52,73 @@ def unmatched(problem: Problem, reading: Reading) -> tuple[dict[Proposition, str
     return tuple(sides)
 
 
-def _lost(options: list[Candidate], side: int, problem: Problem, reading: Reading) -> str:
-    """Names the partner that came nearest, and the pairings that stand in its way."""
-    forth, back = reading.names, {image: name for name, image in reading.names.items()}
+def _why(fact: Proposition, side: int, problem: Problem, reading: Reading) -> str:
+    """Names the like proposition that came nearest, and the pairings that stand in its way."""
 
-    def clashes(candidate: Candidate) -> set[tuple[Key, Key]]:
-        ours = {(a, forth[a]) for a, b in candidate.needs if forth.get(a, b) != b}
-        return ours | {(back[b], b) for a, b in candidate.needs if back.get(b, a) != a}
+    def is_like(p: Proposition, q: Proposition) -> bool:
+        if problem.is_flexible:
+            return problem.are_alike(claim(p)[0], claim(q)[0])
+        return (p.predicate, len(p.args), len(propositions([p]))) == (
+            q.predicate,
+            len(q.args),
+            len(propositions([q])),
+        )
 
-    # Any two relations could match. Only one with a like name or fitting entities is worth naming.
-    plausible = [
-        c
-        for c in options
-        if problem.are_alike(c.base, c.target) or not any(isinstance(a, str) for a, _ in clashes(c))
-    ]
-    if not plausible:
-        return f"the {_SIDES[1 - side]} says nothing like it of the corresponding entities"
-    nearest = min(plausible, key=lambda c: (len(clashes(c)), -c.worth))
-    if obstacles := sorted(_shown(*clash, problem, reading) for clash in clashes(nearest)):
-        obstacle = " and ".join(obstacles[:2])
-    elif reading.reason:
-        obstacle = "attributes alone need flexible=True"
-    else:
-        obstacle = "one of the two has another partner"
-    return f"it could match {nearest[1 - side]}, but {obstacle}"
+    def clashes(match: Match) -> list[str]:
+        pairs = list(zip(entities(match[:1]), entities(match[1:]), strict=False))
+        held = reading.entities.items()
+        return [
+            f"{a} goes with {b}" for a, b in held if any((a == c) != (b == d) for c, d in pairs)
+        ]
+
+    others = propositions(problem.base if side else problem.target)
+    options = [(other, fact) if side else (fact, other) for other in others]
+    if not (options := [match for match in options if is_like(*match)]):
+        if problem.is_flexible:
+            return f"the {_SIDES[1 - side]} says nothing like it of the corresponding entities"
+        return f"nothing in the {_SIDES[1 - side]} has its name and shape"
+    nearest = min(options, key=lambda match: len(clashes(match)))
+    for p, q in reading.matches.items():
+        if problem.is_flexible and nearest[1 - side] == (q, p)[side]:
+            return f"it could match {nearest[1 - side]}, but that goes with {(p, q)[side]}"
+    usual = "attributes alone need flexible=True" if reading.reason else "the two do not fit"
+    return f"it could match {nearest[1 - side]}, but {' and '.join(clashes(nearest)[:2]) or usual}"
 
 
-def _shown(name: Key, image: Key, problem: Problem, reading: Reading) -> str:
-    if isinstance(name, str):
-        return f"{name} goes with {image}"
-    relation = problem.vocabulary.relation_of
-    written = (
-        (p.predicate, q.predicate) for p, q in reading.matches.items() if relation(p) == name[0]
-    )
-    ours, theirs = next(written, (name[0], image[0]))
-    return f"{ours} goes with {theirs}" + " the other way round" * isinstance(name, Way)
+def suggestions(problem: Problem, reading: Reading) -> tuple[Proposition, ...]:
+    """The best-founded first. All of them can be pasted together under the user's own lines."""
+    lines: list[Proposition] = []
+    for _, line in sorted(_ranked(problem, reading), key=lambda item: (-item[0], str(item[1]))):
+        with suppress(ValueError):
+            Vocabulary([*problem.vocabulary.lines, *lines, line])
+            lines += [line] * (line not in lines)
+    return tuple(lines)
+
+
+def _ranked(problem: Problem, reading: Reading) -> Iterator[tuple[float, Proposition]]:
+    """For each match, and each pair of leftovers, a line that would make it a better match."""
+    alike = problem.likeness if problem.is_flexible else between(problem.base, problem.target)
+    words, carrier = problem.vocabulary, Carrier(problem, reading)
+    ours = [p for p in propositions(problem.base) if p not in reading.matches]
+    theirs = [q for q in propositions(problem.target) if q not in reading.matches.values()]
+    for p, q in [*reading.matches.items(), *product(ours, theirs)]:
+        if len(p.args) != len(q.args) or {p.predicate, q.predicate} & set(LOGICAL):
+            continue
+        args = tuple(map(carrier.term, p.args))
+        likeness = (alike or {}).get((p.predicate, q.predicate), 0)
+        is_turned = args != q.args == swapped(args) and p not in reading.firm
+        is_loose = p not in reading.matches or reading.fit[p] < 1
+        if words.relation_of(p) == words.relation_of(q):
+            if is_turned and not (words.is_one_way(p.predicate) or words.is_symmetric(p.predicate)):
+                yield 3, Proposition("symmetric", (p.predicate,))
+        elif likeness >= 0 and is_loose and len(args) > 1 and (is_turned or args == q.args):
+            yield (
+                2 + likeness,
+                Proposition("converse" if is_turned else "same", (p.predicate, q.predicate)),
+            )
+        elif likeness >= NEAR and (p in reading.firm or not reading.matches):
+            is_passive = sum(one.predicate.endswith(("-by", "_by")) for one in (p, q)) == 1
+            yield (
+                likeness,
+                Proposition("converse" if is_passive else "same", (p.predicate, q.predicate)),
+            )

@@ -3,19 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from hdteach.models.analogy.candidates import Key, Way
-from hdteach.models.analogy.network import Name, is_one_place
-from hdteach.models.analogy.problem import Problem, Reading
+from hdteach.models.analogy.problem import Problem
+from hdteach.models.analogy.reading import Reading
+from hdteach.models.analogy.roles import claim
 from hdteach.models.analogy.statements import Statements
 from hdteach.models.analogy.vocabulary import swapped
 from hdteach.relations import Proposition, Term, entities, propositions
 
 
 def infer(problem: Problem, reading: Reading) -> dict[Proposition, Proposition | str]:
-    """For each unmatched line that is tied to the match, its inference or why there is none."""
-    lines = _connected(problem.base, _anchors(problem, reading))
-    if problem.cosines is None:  # a flexible match may cover only part of a conjunction
-        lines = [line for line in lines if line not in reading.matches]
+    """For each line that is tied to a firm match, its inference or why there is none."""
+    lines = [line for line in _connected(problem.base, reading.firm) if line not in reading.firm]
     if not lines:
         return {}
     carrier, seen = Carrier(problem, reading), dict[Term, Proposition]()
@@ -31,54 +29,48 @@ class Carrier:
     """Rewords a proposition of the base. An entity with no partner gets a placeholder."""
 
     def __init__(self, problem: Problem, reading: Reading) -> None:
-        self.words, self.flexible = problem.vocabulary, problem.cosines is not None
-        self.stated = Statements(problem.target, self.words)
-        self.names: dict[Key, Key] = dict(reading.names)
-        taken = set(entities(problem.target))
-        for entity in sorted(set(entities(problem.base)) - self.names.keys()):
+        self._words, self._firm = problem.vocabulary, reading.firm
+        self.stated = Statements(problem.target, self._words)
+        self._names, taken = dict(reading.entities), set(entities(problem.target))
+        for entity in sorted(set(entities(problem.base)) - self._names.keys()):
             placeholder = f"some-{entity}"
             while placeholder in taken:
                 placeholder = f"other-{placeholder}"
-            self.names[entity] = placeholder
+            self._names[entity] = placeholder
             taken.add(placeholder)
-        self.spellings: dict[str, set[str]] = defaultdict(set)
+        self._spellings: dict[str, set[str]] = defaultdict(set)
         for fact in propositions(problem.target):
-            self.spellings[self.words.relation_of(fact)].add(fact.predicate)
+            self._spellings[self._words.relation_of(fact)].add(fact.predicate)
+        # A firm match shows how the target says a thing. Not so for a word that governs a
+        # proposition, such as `tries` or `probably`, whose partner may claim more than it does.
+        self._wordings: dict[tuple[str, int], tuple[str, bool]] = {}
+        for (p, our_sign), (q, their_sign) in (map(claim, match) for match in self._firm.items()):
+            images = tuple(self._names.get(arg, "") for arg in p.args if isinstance(arg, str))
+            if (
+                len(images) == len(p.args)
+                and our_sign == their_sign
+                and q.args in (images, swapped(images))
+            ):
+                self._wordings.setdefault(
+                    (p.predicate, len(images)), (q.predicate, q.args != images)
+                )
 
     def carry(self, fact: Proposition) -> Proposition:
+        if fact in self._firm:
+            return self._firm[fact]
         name, args = fact.predicate, tuple(map(self.term, fact.args))
-        relation, backwards = self.words.relation_of(fact), self.words.is_reversed(name)
-        if self.flexible or is_one_place(fact):
-            partner = self.names.get(Name(relation if self.flexible else name))
-            if isinstance(partner, Name) and not self.flexible:
-                return Proposition(partner.predicate, args)
-            if isinstance(partner, Name) and partner.predicate != relation:
-                way, relation = self.names.get(Way(relation)), partner.predicate
-                written = self.words.is_reversed(min(self.spellings[relation]))
-                backwards = backwards != way.turned if isinstance(way, Way) else written
-        if spellings := self.spellings[relation]:
-            # The target's name for the relation, if it can be one that runs the same way round.
-            name = min(
-                spellings, key=lambda s: (self.words.is_reversed(s) != backwards, s != name, s)
-            )
-            args = swapped(args) if self.words.is_reversed(name) != backwards else args
-        guess = Proposition(name, args)
-        return self.stated.written.get(self.words.normal(guess), guess)
+        if (name, len(args)) in self._wordings:
+            name, is_turned = self._wordings[name, len(args)]
+        else:  # the target's name for the relation, if it can be one that runs the same way round
+            words, backwards = self._words, self._words.is_reversed(name)
+            spellings = self._spellings[words.relation_of(fact)] or {name}
+            name = min(spellings, key=lambda s: (words.is_reversed(s) != backwards, s != name, s))
+            is_turned = words.is_reversed(name) != backwards
+        guess = Proposition(name, swapped(args) if is_turned else args)
+        return self.stated.written.get(self._words.normal(guess), guess)
 
     def term(self, term: Term) -> Term:
-        return str(self.names[term]) if isinstance(term, str) else self.carry(term)
-
-
-def _anchors(problem: Problem, reading: Reading) -> Iterable[Proposition]:
-    """The matches, less those of an unlike attribute that fails elsewhere, a likely accident."""
-    if problem.cosines is None:
-        return reading.matches
-    failing = {p.predicate for p in propositions(problem.base) if p not in reading.matches}
-    return [
-        p
-        for p, q in reading.matches.items()
-        if not is_one_place(p) or p.predicate not in failing or problem.are_alike(p, q)
-    ]
+        return self._names[term] if isinstance(term, str) else self.carry(term)
 
 
 def _connected(base: Iterable[Proposition], matched: Iterable[Proposition]) -> list[Proposition]:

@@ -1,20 +1,25 @@
-"""How alike two names are in meaning, by the vectors of the words in them."""
+"""How alike two names are in meaning, by word vectors and by a thesaurus."""
 
+import math
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import product
+from itertools import dropwhile, product
 from typing import Any
 
 import numpy as np
 
+from hdteach.data.analogies import load_thesaurus
 from hdteach.relations import Proposition, _canonical, entities, propositions
-from hdteach.vsa.algebras import Vector
+from hdteach.vsa.algebras import Vector, normalize
 
 NEAR = 0.4  # the cosine from which two names count as near-synonyms
+OPPOSITE = 0.05  # the kinship below which, negated, they count as opposites
 _SMALL_WORDS = {"a", "an", "the", "is", "are", "has", "of", "to", "by", "in", "on", "for", "with"}
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["e", ""], "ing": ["e", ""]}
+_DENIAL = re.compile(r"(?:un(?!der)|non|dis(?=[aoltb]))(?P<after>\w{4,})|(?P<before>\w{3,})less")
+_ROOT = 0.3
 _INFLECTION = 0.4  # a lower cosine means a false stem, as "even" is of "evening"
 
 
@@ -28,14 +33,7 @@ def similarity(names: Sequence[str], others: Sequence[str], vectors: Any = None)
     array([[1, 0, 0],
            [0, 0, 1]])
     """
-    vectors = _bundled() if vectors is None or vectors is True else vectors
-    if isinstance(vectors, str | bytes | Sequence | np.ndarray) or not hasattr(
-        vectors, "__getitem__"
-    ):
-        raise TypeError(
-            "vectors must map words to vectors, as the result of load_vectors(path) does, "
-            f"and not be a {type(vectors).__name__}."
-        )
+    vectors = _table(vectors)
     bags = [_words(name, vectors) for name in (*names, *others)]
     words = sorted({word for bag in bags for word in bag})
     units = {i: unit for i, word in enumerate(words) if (unit := _unit(word, vectors)) is not None}
@@ -49,16 +47,88 @@ def similarity(names: Sequence[str], others: Sequence[str], vectors: Any = None)
     return (dots / np.outer(lengths, lengths))[: len(names), len(names) : len(bags)].round(9)
 
 
+def kinship(names: Sequence[str], others: Sequence[str]) -> Vector:
+    """From 1 for names with the same senses in WordNet, to −1 for opposites.
+
+    It is the cosine of two sparse vectors, with an entry of ±1 for each of a word's senses.
+
+    >>> np.sign(kinship(["loves"], ["adores", "hates", "sells", "loveless"]))
+    array([[ 1., -1.,  0., -1.]])
+    """
+    ours, theirs = list(map(senses, names)), list(map(senses, others))
+    cosines = [[sum(a[sense] * b[sense] for sense in a.keys() & b) for b in theirs] for a in ours]
+    return np.array(cosines, float).reshape(len(ours), len(theirs)).round(9)
+
+
+def likeness(names: Sequence[str], others: Sequence[str], vectors: Any = None) -> Vector:
+    """The higher of the vectors' cosine and the thesaurus's word, or −1 for opposites.
+
+    Synonyms share only a few of their senses, so a root brings kinship up to the cosines' scale.
+
+    >>> likeness(["attacks"], ["assaults", "defends", "zorp"]).round()
+    array([[ 1., -1.,  0.]])
+    """
+    kin = kinship(names, others)
+    alike = np.maximum(similarity(names, others, vectors), kin.clip(0) ** _ROOT)
+    return np.where(kin < -OPPOSITE, -1, alike)
+
+
 def between(
     base: Sequence[Proposition], target: Sequence[Proposition], vectors: Any = None
 ) -> dict[tuple[str, str], float]:
-    """The similarity of each name in one domain to each name in the other."""
+    """The likeness of each name in one domain to each name in the other."""
     ours, theirs = (
         sorted({*entities(lines), *(fact.predicate for fact in propositions(lines))})
         for lines in (base, target)
     )
-    cosines = similarity(ours, theirs, vectors).ravel().tolist()
-    return dict(zip(product(ours, theirs), cosines, strict=True))
+    values = likeness(ours, theirs, vectors).ravel().tolist()
+    return dict(zip(product(ours, theirs), values, strict=True))
+
+
+def vector(name: str, vectors: Any = None) -> Vector | None:
+    """The sum of its words' vectors, at length 1, if any of them is known."""
+    table = _table(vectors)
+    units = [
+        unit for word in sorted(_words(name, table)) if (unit := _unit(word, table)) is not None
+    ]
+    return normalize(np.sum(units, axis=0)) if units else None
+
+
+@lru_cache(100_000)
+def senses(name: str) -> dict[int, float]:
+    """Of the longest start of the name that the thesaurus has, as `let-go` is of `lets-go-of`."""
+    thesaurus, words = load_thesaurus(), re.split("[-_]", name)
+    first, *rest = list(dropwhile(_SMALL_WORDS.__contains__, words)) or words
+    denied = _DENIAL.fullmatch(first)
+    if denied and (opposite := senses(denied["after"] or denied["before"])):
+        return {sense: -value for sense, value in opposite.items()}
+    for length, stem in product(range(len(rest), -1, -1), _forms(first)):
+        if numbers := thesaurus.get("-".join([stem, *rest[:length]]), "").split():
+            return {abs(int(n)): math.copysign(len(numbers) ** -0.5, int(n)) for n in numbers}
+    return {}
+
+
+def _forms(word: str) -> list[str]:
+    """The word, after whatever it may be a regular inflection of."""
+    stems = []
+    for ending, replacements in _ENDINGS.items():
+        if word.endswith(ending):
+            cut = word.removesuffix(ending)
+            stems += [cut + new for new in replacements] + [re.sub(r"(.)\1$", r"\1", cut)]
+    return [stem for stem in stems if len(stem) > 2] + [word]
+
+
+def _table(vectors: Any) -> Any:
+    if vectors is None or vectors is True:
+        return _bundled()
+    if isinstance(vectors, str | bytes | Sequence | np.ndarray) or not hasattr(
+        vectors, "__getitem__"
+    ):
+        raise TypeError(
+            "vectors must map words to vectors, as the result of load_vectors(path) does, "
+            f"and not be a {type(vectors).__name__}."
+        )
+    return vectors
 
 
 def _words(name: str, vectors: Any) -> set[str]:
@@ -68,13 +138,10 @@ def _words(name: str, vectors: Any) -> set[str]:
 
 def _stem(word: str, vectors: Any) -> str:
     own = _unit(word, vectors)
-    for ending, replacements in _ENDINGS.items():
-        if word.endswith(ending):
-            cut = word.removesuffix(ending)
-            for stem in [cut + new for new in replacements] + [re.sub(r"(.)\1$", r"\1", cut)]:
-                unit = _unit(stem, vectors) if len(stem) > 2 else None
-                if unit is not None and (own is None or own @ unit > _INFLECTION):
-                    return stem
+    for stem in _forms(word):
+        unit = _unit(stem, vectors)
+        if unit is not None and (own is None or own @ unit > _INFLECTION):
+            return stem
     return word
 
 

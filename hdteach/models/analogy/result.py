@@ -1,17 +1,16 @@
 """What `align` returns. Its explanations are worked out when they are first asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
 
 from hdteach.models.analogy import explanation
 from hdteach.models.analogy.chance import Chance, against_chance
-from hdteach.models.analogy.explanation import Match, Unmatched
+from hdteach.models.analogy.explanation import Unmatched
 from hdteach.models.analogy.inference import infer
-from hdteach.models.analogy.network import Name
-from hdteach.models.analogy.problem import Problem, Reading
-from hdteach.models.analogy.suggestions import suggest
+from hdteach.models.analogy.problem import Problem
+from hdteach.models.analogy.reading import Match, Reading
 from hdteach.relations import Proposition
 
 
@@ -20,7 +19,8 @@ class Analogy:
     """What `align` found. With no analogy, the fields are empty and `reason` says why.
 
     `mapping` sends the base's entities, and any predicate that changes, to the target's.
-    `matches` pairs the propositions that count towards `score`.
+    `matches` pairs the propositions that count towards `score`. `remarks` name each vocabulary
+    line that did nothing.
 
     >>> from hdteach.models.analogy import align
     >>> align("bites(dog, man)", "sings(bird, song)").reason
@@ -34,15 +34,23 @@ class Analogy:
     matches: dict[Proposition, Proposition] = field(default_factory=dict, repr=False)
     score: float = 0
     reason: str = ""
+    remarks: tuple[str, ...] = ()
     _problem: Problem = field(default=Problem(), repr=False, compare=False)
-    _reading: Reading = field(default=Reading({}, {}), repr=False, compare=False)
+    _reading: Reading = field(default=Reading(), repr=False, compare=False)
 
     @classmethod
-    def of(cls, problem: Problem, reading: Reading) -> "Analogy":
+    def of(cls, problem: Problem, reading: Reading, remarks: tuple[str, ...] = ()) -> "Analogy":
+        """If an entity and a predicate share a name, the mapping shows the entity's partner."""
+        changed = {a: b for a, b in reading.predicates.items() if a != b}
+        mapping = reading.entities | changed | reading.entities
         carried = (x for x in infer(problem, reading).values() if isinstance(x, Proposition))
-        mapping, inferences = _spelled_out(problem, reading), tuple(dict.fromkeys(carried))
-        matches = dict(reading.matches)
-        return cls(mapping, inferences, matches, reading.score, reading.reason, problem, reading)
+        found = mapping, tuple(dict.fromkeys(carried)), dict(reading.matches), reading.score
+        return cls(*found, reading.reason, remarks, problem, reading)
+
+    @property
+    def fit(self) -> Mapping[Proposition, float]:
+        """For each matched proposition of the base: 1 if its match is exact, and less if loose."""
+        return MappingProxyType(self._reading.fit)
 
     @property
     def support(self) -> Mapping[tuple[str, str], tuple[Match, ...]]:
@@ -56,8 +64,8 @@ class Analogy:
 
     @cached_property
     def suggestions(self) -> tuple[Proposition, ...]:
-        """Vocabulary lines to consider. They may join opposites: only you can tell."""
-        return suggest(self._problem, self._reading)
+        """Vocabulary lines to consider. Only you can tell whether they are true."""
+        return explanation.suggestions(self._problem, self._reading)
 
     @cached_property
     def rival(self) -> "Analogy | None":
@@ -67,27 +75,39 @@ class Analogy:
 
     @cached_property
     def chance(self) -> Chance:
-        """The score beside those of 19 shuffled targets, which takes 19 more searches."""
+        """The score beside those of 19 shuffled targets, which takes 21 more searches."""
         return against_chance(self._problem, self.score)
 
     def report(self, chance: bool = True) -> str:
         """All of the above as plain text. `chance=False` leaves out the slow part."""
-        from hdteach.models.analogy.report import report
+        left = self.unmatched
+        sections = {
+            "Remarks": list(self.remarks),
+            "Pairs, and the matches that support them": list(self._pairs()),
+            "Inferences": list(map(str, self.inferences)),
+            "Unmatched in the base": [f"{p}\n      {why}" for p, why in left.base.items()],
+            "Unmatched in the target": [f"{q}\n      {why}" for q, why in left.target.items()],
+            "Vocabulary lines to add, if they are true": list(map(str, self.suggestions)),
+            "Best rival": list(self._rival()),
+        }
+        texts = ("\n  ".join([title, *lines]) for title, lines in sections.items() if lines)
+        verdict = f": {self.chance}" if chance and not self.reason else "."
+        return "\n\n".join([self.reason or f"Score {round(self.score, 2):g}{verdict}", *texts])
 
-        return report(self, chance)
+    def _pairs(self) -> Iterator[str]:
+        for (name, image), matches in self.support.items():
+            if self.mapping.get(name) == image:
+                yield f"{name} -> {image}"
+                yield from (f"    {p}  ~  {q}" for p, q in matches)
+
+    def _rival(self) -> Iterator[str]:
+        if rival := self.rival:
+            changes = [f"{a} -> {b}" for a, b in rival.mapping.items() if self.mapping.get(a) != b]
+            lost = [name for name in self.mapping if name not in rival.mapping]
+            yield f"Score {round(rival.score, 2):g}" + " (a tie)" * (rival.score == self.score)
+            yield from [f"with {', '.join(changes)}"] * bool(changes)
+            yield from [f"without the pairs for {', '.join(lost)}"] * bool(lost)
 
     @cached_property
     def _unmatched(self) -> tuple[dict[Proposition, str], ...]:
         return explanation.unmatched(self._problem, self._reading)
-
-
-def _spelled_out(problem: Problem, reading: Reading) -> dict[str, str]:
-    """If an entity and a predicate share a name, the entity's partner is the one shown."""
-    pairs: Iterable[tuple[object, object]] = reading.names.items()
-    things = {a: b for a, b in pairs if isinstance(a, str) and isinstance(b, str)}
-    if problem.cosines is not None:  # a relation may have several names, so go by what is written
-        pairs = [(Name(p.predicate), Name(q.predicate)) for p, q in reading.matches.items()]
-    changed = {
-        a[0]: b[0] for a, b in pairs if isinstance(a, Name) and isinstance(b, Name) and a != b
-    }
-    return things | {name: image for name, image in changed.items() if name not in things}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from hdteach.models.analogy.meaning import OPPOSITE, kinship
 from hdteach.models.analogy.vocabulary import Vocabulary, conjuncts, negated, swapped
 from hdteach.relations import Proposition, Term, propositions
 
@@ -18,6 +19,9 @@ class Statements:
             vocabulary.relation, ["cause", "prevent", "equal", "greater"]
         )
         lines = sorted(lines, key=str)
+        # The vocabulary has the last word on its converses, such as `greater` and `less`.
+        names = {fact.predicate for fact in propositions(lines)}
+        self._predicates = sorted(name for name in names if not vocabulary.is_one_way(name))
         normal = {fact: vocabulary.normal(fact) for fact in propositions(lines)}
         self.written = {normal[fact]: fact for fact in reversed(normal)}
         self.with_predicate = defaultdict(list)
@@ -29,12 +33,28 @@ class Statements:
     def objection(self, guess: Proposition) -> str:
         """Why the guess is no inference, or "" if it is one."""
         normal = self.vocabulary.normal(guess)
-        for claim in self._claims(normal):
+        supposed = set(self._claims(normal, supposing=True))
+        claims = self._with_consequences(supposed)
+        for claim in sorted(supposed, key=str):
             for denial in self._denials(*claim):
-                if denial in self.claims:
-                    return f"it would contradict {self.claims[denial]}"
+                if denial in claims:
+                    return f"it would contradict {claims[denial]}"
         sources = [self._source(member) for member in conjuncts(normal)]
         return f"the target already has {', '.join(map(str, sources))}" if all(sources) else ""
+
+    def _with_consequences(self, supposed: set[Claim]) -> dict[Claim, Proposition]:
+        """The domain's claims, and those of each `if` whose condition they or the supposed meet."""
+        claims = dict(self.claims)
+        while new := {
+            claim: line
+            for (fact, holds), line in claims.items()
+            if holds and fact.predicate == "if" and len(fact.args) > 1
+            if set(self._claims(fact.args[0])) <= supposed | claims.keys()
+            for claim in self._claims(fact.args[1])
+            if claim not in claims
+        }:
+            claims |= new
+        return claims
 
     def _source(self, term: Term) -> Term | None:
         if isinstance(term, str) or term in self.written:
@@ -42,11 +62,12 @@ class Statements:
         stated = self.with_predicate.get(term.predicate, [])
         return next((fact for whole, fact in stated if _is_part(term, whole)), None)
 
-    def _claims(self, term: Term, holds: bool = True) -> Iterator[Claim]:
+    def _claims(self, term: Term, holds: bool = True, supposing: bool = False) -> Iterator[Claim]:
+        """If it is `supposing`, an `if` claims both its condition and its consequence."""
         if isinstance(term, str):
             return
         if (denied := negated(term)) is not None:
-            yield from self._claims(denied, not holds)
+            yield from self._claims(denied, not holds, supposing)
             return
         yield term, holds
         name, args = term
@@ -54,20 +75,23 @@ class Statements:
             for arg in args:
                 yield from self._claims(arg, False)
         # A link between propositions asserts them. An attitude, wants(x, p), does not.
-        elif holds and name not in ("or", "if"):
+        elif holds and name != "or" and (supposing or name != "if"):
             link = name in (self.cause, self.prevent) or not any(isinstance(a, str) for a in args)
             for position, arg in enumerate(args if link else ()):
-                yield from self._claims(arg, (name, position) != (self.prevent, 1))
+                yield from self._claims(arg, (name, position) != (self.prevent, 1), supposing)
 
     def _denials(self, fact: Proposition, holds: bool) -> Iterator[Claim]:
         yield fact, not holds
         name, args = fact
+        for other, kin in zip(self._predicates, kinship([name], self._predicates)[0], strict=True):
+            if holds and kin < -OPPOSITE:
+                yield Proposition(self.vocabulary.relation(other), args), True
         if holds and len(args) > 1:
             # Two things may well cause each other.
             if self.vocabulary.is_one_way(name) and name != self.cause and args[0] != args[1]:
                 yield Proposition(name, swapped(args)), True
-            if other := {self.equal: self.greater, self.greater: self.equal}.get(name):
-                yield from ((Proposition(other, way), True) for way in (args, swapped(args)))
+            if rival := {self.equal: self.greater, self.greater: self.equal}.get(name):
+                yield from ((Proposition(rival, way), True) for way in (args, swapped(args)))
 
 
 def _is_part(term: Term, whole: Term) -> bool:

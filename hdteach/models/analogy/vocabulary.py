@@ -1,9 +1,10 @@
 """What vectors cannot tell: which relations are the same, converses or symmetric."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
+from difflib import get_close_matches
 
 from hdteach.data import load_vocabulary
-from hdteach.relations import Proposition, Term
+from hdteach.relations import Proposition, Term, entities, propositions
 
 _FORMS = "symmetric(allied), converse(commands, obeys) or same(attacks, assaults)"
 LOGICAL = ("and", "not")
@@ -52,6 +53,24 @@ class Vocabulary:
         """A relation with a converse is taken never to hold in both directions."""
         return not self.is_symmetric(name) and len(set(self._groups.get(name, {}).values())) == 2
 
+    def turned(self, names: Set[str], passives: bool) -> set[str]:
+        """Which of these names to read backwards, so that each relation runs one way.
+
+        A converse is turned only beside its opposite number, since by itself it is best compared
+        as it is written. A name like `paid-by` is a passive, unless a line says what it is.
+        """
+        backwards = {name for name in names if self.is_one_way(name) and self._groups[name][name]}
+        forwards = {self.relation(name) for name in names - backwards}
+        plain = names - self._groups.keys()
+        return {name for name in backwards if self.relation(name) in forwards} | {
+            name for name in plain | backwards if passives and name.endswith(("-by", "_by"))
+        }
+
+    def forwards(self, name: str) -> str:
+        """The first name of its relation that runs as the first name of a converse line does."""
+        group = self._groups.get(name, {})
+        return next((other for other in group if not group[other]), name)
+
     def normal(self, term: Term) -> Term:
         """One wording for all the terms that say the same."""
         if isinstance(term, str):
@@ -87,6 +106,43 @@ class Vocabulary:
         self._groups |= dict.fromkeys(group, group)
         if line.predicate == "symmetric" or self._symmetric & group.keys():
             self._symmetric |= group.keys()
+
+
+def sorted_out(
+    lines: Iterable[Proposition], base: Sequence[Proposition], target: Sequence[Proposition]
+) -> tuple[Vocabulary, dict[str, str], tuple[str, ...]]:
+    """The lines about relations, the entities that `same` pins, and a remark on each idle line."""
+    ours, theirs = entities(base), entities(target)
+    used = {fact.predicate for fact in propositions([*base, *target])}
+    pins, relational = dict[str, str](), []
+    for line in sorted(lines, key=str):
+        names = _names(line)
+        pairs = (
+            [(a, b) for a, b in (names, names[::-1]) if a in ours and b in theirs]
+            if len(names) == 2
+            else []
+        )
+        if line.predicate != "same" or not pairs or set(names) <= used:
+            relational.append(line)
+        elif any((a == pairs[0][0]) != (b == pairs[0][1]) for a, b in pins.items()):
+            raise ValueError(f"The vocabulary's {line} gives an entity a second partner.")
+        else:
+            pins |= dict(pairs[:1])
+    words, remarks = Vocabulary(relational), []
+    for line in relational:
+        others = [other for other in relational if other != line]
+        known = {*used, *(name for other in [*others, *_BUNDLED] for name in _names(other))}
+        for name in (name for name in _names(line) if name not in known):
+            near = get_close_matches(name, [*used, *ours, *theirs], 1)
+            why = f"{name} is in neither domain." + "".join(f" Is it {one}?" for one in near)
+            if name in (*ours, *theirs):
+                why = f"{name} is an entity, and only same can pin one of the base to the target's."
+            remarks.append(f"In {line}, {why}")
+        if known.issuperset(_names(line)) and words.relation(_names(line)[0]) not in map(
+            words.relation, used
+        ):
+            remarks.append(f"{line} does nothing, since neither domain has that relation.")
+    return words, pins, tuple(remarks)
 
 
 def swapped(args: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -9,7 +9,7 @@ from textwrap import dedent
 
 from hdteach.models.analogy import Situation
 from hdteach.relations import Proposition
-from hdteach.show.bench.panel import Panel
+from hdteach.show.bench.panel import Knowledge, Panel
 from hdteach.show.bench.store import Store
 from hdteach.show.live import present
 
@@ -21,12 +21,14 @@ def workbench(
     folder: str | PathLike[str] = "my-analogy",
     *,
     flexible: bool = True,
+    knowledge: Knowledge | None = None,
 ) -> None:
     """Boxes to type or load two domains in, above their mapping, its reasons and the inferences.
 
     The arguments are the example to start from. Once a box is changed, the work is kept in
     `folder` as text files, which are then opened in place of the example. `flexible=False` maps
-    strictly, and has no vocabulary box.
+    strictly, and has no vocabulary box. Otherwise a button finds a base for the target, among the
+    stories of `knowledge` or else the course's.
 
     >>> workbench("bites(dog, man)", "nips(cat, mouse)")  # doctest: +ELLIPSIS
     {...dog -> cat...}
@@ -37,7 +39,7 @@ def workbench(
         example["vocabulary"] = _text(vocabulary)
     elif _text(vocabulary):
         raise ValueError("Strict mapping takes no vocabulary. Use flexible=True.")
-    panel = Panel(example, Store(folder))
+    panel = Panel(example, Store(folder), knowledge)
     data, metadata = panel.still()
     present(panel.widget, (data, metadata), data["text/html"])
 

@@ -4,7 +4,7 @@ Text takes the page's own colour and tints are translucent, which suits light an
 Styles are inline, because an untrusted notebook loses its style sheets.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 
 from hdteach.models.analogy import Analogy, Chance
@@ -22,6 +22,7 @@ def result(found: Analogy, flexible: bool) -> str:
     left = found.unmatched
     parts = [
         _paragraph(found.reason),
+        *map(warning, found.remarks),
         _section("Mapping", "".join(map(_chip, names))),
         _section("Inferences", _inferences(found)),
         _section("Vocabulary lines to add, if they are true", _suggestions(found) * flexible),
@@ -38,11 +39,24 @@ def score(found: Analogy, chance: Chance | None = None) -> str:
     text = f"Score {round(found.score, 2):g}"
     if chance is None:
         return _block(f"<b>{text}</b>, not yet compared with chance.")
-    verdict = "better than chance" if chance.convincing else "not clearly better than chance"
-    return _block(
-        f"<b>{text}: {verdict}.</b> Shuffled targets score {chance.mean:.2f} on average "
-        f"and {max(chance.scores):.2f} at most (p = {chance.p:.2f})."
+    verdict, _, why = str(chance).partition(". ")
+    return _block(f"<b>{text}: {verdict}.</b> {why}")
+
+
+def reminders(similarities: Mapping[str, float], found: Mapping[str, Analogy]) -> str:
+    """The short list, and then the best of its mappings."""
+    rows = "".join(
+        f"<div>{_code(name, 'display:inline')}: similarity {similarities[name]:.2f}, "
+        f"mapping scores {one.score:.2f}</div>"
+        for name, one in found.items()
     )
+    best = next(iter(found))
+    lines = "".join(map(_code, found[best]._problem.base))
+    parts = (
+        _section("Closest stories, the best mapping first", rows),
+        _folded(f"The story {escape(best)}", lines),
+    )
+    return _block("".join(parts)) + result(found[best], flexible=True)
 
 
 def warning(message: str) -> str:

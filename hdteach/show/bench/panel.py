@@ -2,20 +2,26 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import ipywidgets as widgets
 
-from hdteach.models.analogy import Analogy
+from hdteach.data import load_analogies, load_domains
+from hdteach.models.analogy import Analogy, Index, Situation
 from hdteach.show import live
 from hdteach.show.bench import boxes, page
 from hdteach.show.bench.store import Store, decoded
 from hdteach.show.ladder import analogy
 from hdteach.show.style import VERMILION
 
+Knowledge = Mapping[str, Situation]
+
 _HINT = "same(attacks, assaults)\nconverse(commands, obeys)\nsymmetric(allied)"
 _KEPT = "Any work that you did in the boxes is saved, and comes back when this cell is run."
+_UNHEARD = (
+    "Not saved yet. If this stays, the kernel is busy or has stopped: copy your text elsewhere."
+)
 _STYLE = """
 .hdteach-bench textarea {
   font-family: var(--jp-code-font-family, monospace);
@@ -23,14 +29,21 @@ _STYLE = """
 }
 .hdteach-bench .widget-textarea { flex-grow: 1; align-items: stretch; }
 .hdteach-bench .widget-html-content { min-width: 0; }
+.hdteach-unheard, .hdteach-bench:has(.hdteach-echo input:not(:placeholder-shown)) .hdteach-status {
+  display: none;
+}
+.hdteach-bench:has(.hdteach-echo input:not(:placeholder-shown)) .hdteach-unheard { display: flex; }
 """
 
 
 class Panel:
     """Every keystroke is saved. Mapping waits for a button, as half a line is always an error."""
 
-    def __init__(self, example: Mapping[str, str], store: Store) -> None:
+    def __init__(
+        self, example: Mapping[str, str], store: Store, knowledge: Knowledge | None = None
+    ) -> None:
         self.example, self.store = example, store
+        self._knowledge = knowledge
         self.result: Analogy | None = None
         self._page, self._replacing = "", False
         self._unsaved: set[str] = set()
@@ -44,6 +57,7 @@ class Panel:
         }
         self.map = _button("Map", self._map, button_style="primary")
         self.chance = _button("Compare with chance", self._compare)
+        self.find = _button("Find a base for the target", self._find)
         self.reset = _button("Back to the example", self._reset)
         for box in example:
             self.boxes[box].observe(partial(self._typed, box), names="value")
@@ -89,12 +103,16 @@ class Panel:
             head = widgets.HBox([title, self.uploads[box]], layout=spread)
             return widgets.VBox([head, self.boxes[box]], layout={"flex": f"1 1 {width}"})
 
+        finding = [self.find] * ("vocabulary" in self.boxes)
         wrapping = {"flex_flow": "row wrap"}
         columns = [column(box, "100%" if box == "vocabulary" else "320px") for box in self.boxes]
         parts = [
             widgets.HBox(columns, layout=wrapping),
-            widgets.HBox([self.map, self.chance, self.reset], layout=wrapping),
-            *(self.status, self.faults, self.score, self.view),
+            widgets.HBox([self.map, self.chance, self.reset, *finding], layout=wrapping),
+            self.status.add_class("hdteach-status"),
+            widgets.HTML(page.note(_UNHEARD)).add_class("hdteach-unheard"),
+            *(self.faults, self.score, self.view),
+            *map(_echo, self.boxes.values()),
         ]
         return live.panel(parts, _STYLE).add_class("hdteach-bench")
 
@@ -189,6 +207,29 @@ class Panel:
         if messages:
             self._outdate("Below is the last result, from before this fault." * bool(self._page))
 
+    @cached_property
+    def _index(self) -> Index:
+        own = {name: pair.base for name, pair in load_analogies().items()}
+        return Index(self._knowledge or load_domains() | own)
+
+    def _find(self) -> None:
+        """The base box is left as it is, since it may hold the student's own work."""
+        self._outdate("Searching…")
+        texts = {box: text for box, text in self.texts.items() if box != "base"}
+        messages = list(boxes.faults(texts).values())
+        try:
+            if not messages:
+                probe, vocabulary = texts["target"], texts["vocabulary"]
+                found = self._index.analogies(probe, vocabulary=vocabulary)
+                self.result = next(iter(found.values()))
+                self.view.value = self._page = page.reminders(self._index.search(probe), found)
+                self.score.value, self.chance.disabled = page.score(self.result), False
+        except ValueError as error:
+            messages = [str(error)]
+        self.faults.value = "".join(map(page.warning, messages))
+        if messages:
+            self._outdate("")
+
     def _compare(self) -> None:
         if result := self.result:
             self.score.value = page.note("Mapping 19 shuffled targets…")
@@ -203,6 +244,17 @@ def _box(name: str, text: str) -> Any:
     hint = f"For example:\n{_HINT}" if small else "bite(spot, jane)"
     layout = {"width": "auto"}
     return widgets.Textarea(text, rows=4 if small else 16, placeholder=hint, layout=layout)
+
+
+def _echo(box: Any) -> Any:
+    """A hidden field, which the browser fills at each keystroke and only a live kernel empties.
+
+    While it is full, the style sheet shows "Not saved yet" in place of the kernel's last word.
+    """
+    echo = widgets.Text(placeholder=" ", layout={"display": "none"}).add_class("hdteach-echo")
+    widgets.jsdlink((box, "value"), (echo, "value"))
+    echo.observe(lambda _: setattr(echo, "value", ""), names="value")
+    return echo
 
 
 def _button(label: str, action: Callable[[], None], **look: str) -> Any:
