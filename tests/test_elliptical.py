@@ -129,3 +129,8 @@ def test_a_bad_hierarchy_is_explained():
         ancestor_pairs((str(i), str(i + 1)) for i in range(4000))
     with pytest.raises(ValueError, match="no pairs"):
         train([])
+
+
+def test_scores_that_are_no_numbers_get_no_rank():
+    with pytest.raises(ValueError, match="NaN"):
+        rank(np.full((3, 3), np.nan), ["poodle", "dog", "cat"], [("poodle", "dog")])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.compose import make_column_transformer
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_iris, load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -168,3 +168,13 @@ def test_a_doubtful_column_is_named():
 @parametrize_with_checks([RecordClassifier(500)])
 def test_it_is_a_scikit_learn_classifier(estimator, check):
     check(estimator)
+
+
+@pytest.mark.filterwarnings("ignore:X has feature names", "ignore:X does not have valid")
+@pytest.mark.parametrize("kind", [HDClassifier, RecordClassifier])
+def test_a_data_frame_and_a_loaded_table_are_matched_by_their_names(tmp_path, kind):
+    frame, classes = load_iris(return_X_y=True, as_frame=True)
+    frame.iloc[:, ::-1].assign(y=classes).to_csv(tmp_path / "turned.csv", index=False)
+    turned = load_table(tmp_path / "turned.csv", "y").data
+    assert kind(2000).fit(frame, classes).score(turned, classes) > 0.9
+    assert kind(2000).fit(turned, classes).score(frame, classes) > 0.9

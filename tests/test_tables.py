@@ -161,9 +161,20 @@ def test_an_index_may_be_ignored_by_name_or_be_the_label(saved, name):
     assert load_table(path, name).labels.tolist() == ["0.5", "1.5"]
 
 
-def test_a_named_row_counter_is_kept_with_a_warning(saved):
-    with pytest.warns(UserWarning, match=r"ignore=\['X'\]"):
-        assert load_table(saved("X,a,y\n1,5,p\n2,6,q"), "y").features == ["X", "a"]
+@pytest.mark.parametrize(("name", "start"), [("X", 1), ("Sample no", 101)])
+def test_a_column_that_counts_the_rows_is_left_out(saved, name, start):
+    rows = "".join(f"\n{start + i},{i * i},{'pq'[i // 6]}" for i in range(12))
+    with pytest.warns(UserWarning, match=name):
+        table = load_table(saved(f"{name},a,y{rows}"), "y")
+    assert table.features == ["a"] and table.data.tolist() == [[i * i] for i in range(12)]
+
+
+def test_a_row_of_totals_or_means_is_no_example(saved):
+    body = "y,a,b\np,1,10\np,2,30\nq,4,20\nq,6,50\n"
+    for last, kind in [("Summe,13,110", "totals"), ("Average,3.25,27.5\nrare,9,9", "means")]:
+        with pytest.raises(ValueError, match=f"line 6: .* {kind}"):
+            load_table(saved(body + last), "y")
+    assert len(load_table(saved(body + "rare,13,9"), "y").labels) == 5
 
 
 def test_a_file_of_another_kind_is_named(tmp_path):

@@ -1,6 +1,7 @@
 import gzip
 import pickle
 import re
+import shutil
 from urllib.error import URLError
 
 import numpy as np
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from notebooks import ROOT
 
 from hdteach.data import load_vectors, load_word_pairs
+from hdteach.models.offsets import evaluate
 
 WORDS = ["the", "Paris", "paris", "New_York", "zoë", "1984"]
 TABLE = np.random.default_rng(0).normal(size=(6, 5)).astype(np.float32)
@@ -327,3 +329,17 @@ def test_the_bundled_data_is_small_and_credited():
     assert all(path.name in (folder / "licences/NOTICE.txt").read_text() for path in files)
     pairs = load_word_pairs()
     assert ("cold", "hot") in pairs["antonym"] and ("car", "auto") in pairs["synonym"]
+
+
+def test_an_archive_is_to_be_unpacked(tmp_path):
+    (tmp_path / "v.txt").write_text("cat 1 0\ndog 0 1\n")
+    archive = shutil.make_archive(tmp_path / "v.txt", "gztar", tmp_path, "v.txt")
+    with pytest.raises(ValueError, match="Unpack it"):
+        load_vectors(archive)
+
+
+def test_vectors_that_are_no_numbers_are_not_scored():
+    vectors = KeyedVectors(2)
+    vectors.add_vectors([*"abcde"], np.array([[1, 0], [0, 1], [1, 1], [1, 2], [np.nan, 0]]))
+    with pytest.raises(ValueError, match="NaN"):
+        evaluate(vectors, [tuple("abcd")])

@@ -32,7 +32,10 @@ def named(table: Vector, features: list[str]) -> Vector:
 
 
 def features_of(table: Any) -> list[str] | None:
-    return table.features if isinstance(table, _Named) else None
+    if isinstance(table, _Named):
+        return table.features
+    names = list(getattr(table, "columns", []))  # a data frame's
+    return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def in_order(table: Any, features: list[str] | None) -> Any:
@@ -48,4 +51,4 @@ def in_order(table: Any, features: list[str] | None) -> Any:
             f"The table's columns are {own}, but in fit they were {features}. Give them the same "
             "distinct names, or pass np.asarray(data) to match them by position."
         )
-    return table[:, [found.index(name) for name in wanted]]
+    return getattr(table, "iloc", table)[:, [found.index(name) for name in wanted]]

@@ -1,6 +1,5 @@
 """A user's spreadsheet of labelled rows of numbers and words."""
 
-import re
 import warnings
 from array import array
 from collections.abc import Iterable
@@ -9,13 +8,13 @@ from os import PathLike
 
 import numpy as np
 
-from hdteach.data.delimited import Sheet, counts_rows, is_unnamed, open_sheet
+from hdteach.data.delimited import Sheet, is_unnamed, open_sheet
 from hdteach.data.named import named
 from hdteach.data.numerals import NumberReader, is_missing, is_number, is_numeral
 from hdteach.data.text import LineError, word_key
 from hdteach.vsa.algebras import Vector
 
-_COUNTER_NAME = re.compile(r"id|index|level_0|row|no\.?|#|x(\.\d+)?", re.IGNORECASE)
+_ENOUGH_ROWS = 10  # in fewer, a real feature might rise by 1 from row to row
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,8 @@ def load_table(
     r"""A CSV with a header. `label` names the class column, and `text` the columns of words.
 
     All others but `ignore` are numbers, so that a mistyped number is never taken for a word.
-    `98%` is 0.98. The unnamed index that pandas and R write is left out. `decimal` is "." or ",",
-    and is needed only where numbers have their thousands set off, or might have.
+    `98%` is 0.98. An index, or any column that counts the rows, is left out. `decimal` is "."
+    or ",", and is needed only where numbers have their thousands set off, or might have.
 
     >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
@@ -78,9 +77,14 @@ def load_table(
                 column.append(firsts[i].setdefault(word.casefold(), (line, spelling))[1])
         numbers.refuse_doubt()
         _refuse_missing(firsts[label_column], header[label_column])
-    _warn_of_counters(sheet, columns)
-    labels, order = words.pop(label_column), sorted(columns + worded)
-    table = np.frombuffer(data).reshape(len(labels), len(columns))
+        labels = words.pop(label_column)
+        table = np.frombuffer(data).reshape(len(labels), len(columns))
+        _refuse_totals(table, np.array(labels), firsts[label_column])
+    if (counters := _counters(table)).any() and (worded or not counters.all()):
+        names = [header[i] for i in np.compress(counters, columns)]
+        warnings.warn(f"Left out {names}, which only count the rows.", stacklevel=2)
+        table, columns = table[:, ~counters], np.compress(~counters, columns).tolist()
+    order = sorted(columns + worded)
     if worded:
         by_column = dict(zip(columns, table.T.tolist(), strict=True)) | words
         table = np.array([by_column[i] for i in order], dtype=object).T
@@ -148,12 +152,20 @@ def _refuse_missing(classes: dict[str, tuple[int, str]], column: str) -> None:
             raise LineError(line, f"column {column!r} has no value{advice if name else ''}.")
 
 
-def _warn_of_counters(sheet: Sheet, columns: list[int]) -> None:
-    for column in columns:
-        name, values = sheet.header[1][column], [cells[column] for _, cells in sheet.sample]
-        if (is_unnamed(name) or _COUNTER_NAME.fullmatch(name)) and counts_rows(values):
-            warnings.warn(
-                f"Column {name!r} seems only to count the rows, which gives the class away if "
-                f"they are sorted by it. Leave it out with ignore=[{name!r}].",
-                stacklevel=3,
-            )
+def _refuse_totals(table: Vector, labels: Vector, firsts: dict[str, tuple[int, str]]) -> None:
+    """A row that is alone in its class, and holds the sums or the means of the other classes."""
+    names, places, sizes = np.unique(labels, return_index=True, return_counts=True)
+    examples = ~np.isin(labels, names[sizes == 1])
+    if examples.all() or examples.sum() < 3 or not table.size:
+        return
+    rows, total = table[places[sizes == 1]], table[examples].sum(axis=0)
+    for kind, summary in {"totals": total, "means": total / examples.sum()}.items():
+        for name in names[sizes == 1][np.isclose(rows, summary, rtol=0.005).all(axis=1)]:
+            line = next(line for line, spelling in firsts.values() if spelling == name)
+            raise LineError(line, f"the row {str(name)!r} holds the columns' {kind}. Delete it.")
+
+
+def _counters(table: Vector) -> Vector:
+    """Which columns rise by 1 with each row. In a table sorted by class, they give it away."""
+    rises = [len(column) >= _ENOUGH_ROWS and (np.diff(column) == 1).all() for column in table.T]
+    return np.array(rises, bool)

@@ -42,6 +42,8 @@ def word_key(word: str) -> str:
 
 
 def refuse_documents(path: Path) -> None:
+    if {".tar", ".tgz"} & set(path.suffixes[-2:]):
+        raise ValueError(f"{path} is a tar archive. Unpack it, and give the file that it holds.")
     with path.open("rb") as file:
         if kind := _NOT_TEXT.get(file.read(4)):
             raise ValueError(f"{path} is {kind}. Save it as CSV UTF-8 or plain text, or unzip it.")

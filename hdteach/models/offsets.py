@@ -113,6 +113,8 @@ def evaluate(
         whole(restrict_vocab, "restrict_vocab", least=0)
     asked = _as_questions(questions)
     words = vectors.index_to_key[:restrict_vocab]
+    if not np.isfinite(vectors.vectors[: len(words)].sum(dtype=float)):
+        raise ValueError("The vectors hold NaN or infinity. Did the training diverge?")
     spellings = _spellings(words, {word for question in asked for word in question[:4]})
     covered = [question for question in asked if all(map(spellings.get, question[:4]))]
     inputs = np.array([[spellings[word][0] for word in q[:3]] for q in covered], dtype=int)

@@ -92,10 +92,15 @@ class HDClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _steps(self, X: Any) -> Vector:
         check_is_fitted(self)
-        X = in_order(X, self._features)
+        X = self._in_order(X)
         _name_unusable_column(X)
         X = validate_data(self, X, reset=False, dtype=np.float64)
         return to_steps(X, self._low, self._high, len(self.levels_))
+
+    def _in_order(self, X: Any) -> Any:
+        """scikit-learn compares the names of two data frames, and of no other two tables."""
+        are_frames = hasattr(self, "feature_names_in_") and hasattr(X, "columns")
+        return X if are_frames else in_order(X, self._features)
 
     def _prepare(self, X: Any, y: Any) -> tuple[Vector, Vector, int]:
         """Checks the settings and the data. Gives the table, each row's class number and a seed."""

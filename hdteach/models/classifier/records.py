@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from hdteach.data.named import features_of, in_order
+from hdteach.data.named import features_of
 from hdteach.models.classifier.columns import respelt, split_columns, vocabularies
 from hdteach.models.classifier.estimator import HDClassifier
 from hdteach.models.classifier.prototypes import draw, learn, similarities, to_steps
@@ -93,7 +93,7 @@ class RecordClassifier(HDClassifier):
 
     def _records(self, X: Any) -> _Records:
         check_is_fitted(self)
-        X = in_order(X, self._features)
+        X = self._in_order(X)
         validate_data(self, X, reset=False, dtype=object, ensure_all_finite=False)
         numbers, words = split_columns(X, text=self._known)
         codes = self._codes(numbers, respelt(words, self._known.values()))

@@ -51,6 +51,8 @@ def rank(
     {'mean rank': 2.0, 'MAP': 0.5}
     """
     table = np.broadcast_to(scores, (len(names), len(names)))
+    if np.isnan(table).any():
+        raise ValueError("The scores hold NaN, which cannot be ranked. Did the training diverge?")
     rows, barred = indexed(pairs, names)
     rows = rows if tested is None else indexed(tested, names)[0]
     ranks, precisions = [], []
