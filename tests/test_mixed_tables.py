@@ -170,11 +170,11 @@ def test_it_is_a_scikit_learn_classifier(estimator, check):
     check(estimator)
 
 
-@pytest.mark.filterwarnings("ignore:X has feature names", "ignore:X does not have valid")
 @pytest.mark.parametrize("kind", [HDClassifier, RecordClassifier])
 def test_a_data_frame_and_a_loaded_table_are_matched_by_their_names(tmp_path, kind):
     frame, classes = load_iris(return_X_y=True, as_frame=True)
     frame.iloc[:, ::-1].assign(y=classes).to_csv(tmp_path / "turned.csv", index=False)
     turned = load_table(tmp_path / "turned.csv", "y").data
-    assert kind(2000).fit(frame, classes).score(turned, classes) > 0.9
-    assert kind(2000).fit(turned, classes).score(frame, classes) > 0.9
+    with pytest.warns(UserWarning, match="feature names"):
+        assert kind(2000).fit(frame, classes).score(turned, classes) > 0.9
+        assert kind(2000).fit(turned, classes).score(frame, classes) > 0.9
