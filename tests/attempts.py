@@ -247,7 +247,7 @@ ATTEMPTS = {
     "12-vocabulary": [
         ("converse(lends-to, borrows-from)", "same(lends-to, borrows-from)", "opposite orders"),
         ("converse(owes, creditor-of)", "symmetric(owes)", "both ways"),
-        ("    symmetric(trades-with)\n", "", "Still unmatched"),
+        ("    symmetric(trades-with)\n", "", "Still without an exact match"),
         ("lends-to, borrows-from", "loans-to, borrows-from", "not a relation of either"),
         ("symmetric(trades-with)", "converse(trades-with, trades-with)", "as symmetric(trades-with)"),
         ("converse(owes, creditor-of)", "Converse(Creditor-Of, Owes)", VALID),

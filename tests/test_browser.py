@@ -105,7 +105,7 @@ def test_the_workbench_never_says_saved_of_typing_that_no_kernel_has_heard(lab):
     )
     expect(bench).to_contain_text("dog → cat")
     expect(unheard).to_be_hidden()
-    base.press_sequentially("# one more", delay=10)
+    base.fill("bites(dog, man) # one more")
     expect(saved).to_be_visible()
     assert "# one more" in (course / "heard/base.txt").read_text()
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")

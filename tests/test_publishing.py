@@ -65,10 +65,14 @@ def publish(course, out, *options):
 
 
 def all_text(folder):
-    """Of every file, and of all in the download but the package, whose source names the markers."""
+    """Of every file, and of the download but for the packages, whose source names the markers."""
     files = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
     with ZipFile(folder / "hdteach-course.zip") as archive:
-        files += [archive.read(name) for name in archive.namelist() if "/hdteach/" not in name]
+        files += [
+            archive.read(name)
+            for name in archive.namelist()
+            if not re.search("/hd(teach|course)/", name)
+        ]
     return b"".join(files).decode("latin-1")
 
 

@@ -17,6 +17,7 @@ from hdcourse.submissions.cells import Cell, praised_in
 from hdcourse.submissions.code import statements_in
 from hdcourse.submissions.recognition import left_out
 from hdcourse.submissions.sheets import Task
+from hdteach.checks.judging.slips import slip_behind
 
 BLANK = "Not attempted."
 FORKS = sys.platform == "linux"  # Windows cannot, and macOS's own libraries may crash after one
@@ -240,7 +241,8 @@ class _Sitting:
             others = [
                 words for words in on_attempts if words not in errors and "NameError" not in words
             ]
-            return "\n".join([f"Your code raised {errors[0]}", *others])
+            advice = others or [slip_behind(errors[0])]
+            return "\n".join([f"Your code raised {errors[0]}", *advice]).strip()
         return "\n".join(objections)
 
     def _printed(self) -> tuple[str, str]:

@@ -44,13 +44,18 @@ def with_slips(result: Verdict, names: Collection[str], scaffolded: bool) -> Ver
     if comma := _COMMA.search(code):
         advice = f"Python does not read {comma[0]} as one number. {COMMAS}"
         return replace(result, state="not yet", advice=advice)
-    if _CARET.search(code) or re.search(r"for \^:|'bitwise_xor'", str(result.error)):
+    if _CARET.search(code) or slip_behind(str(result.error)):
         so_far = f" As it stands: {result.advice}" * bool(result.advice)
         return replace(result, state="not yet", advice=_POWER + so_far)
     for name, other in product(names, latest) if is_blank else []:
         if name in latest and other not in names and _misspells(other, name):
             return replace(result, advice=f"The check reads {name}. Did you type {other} for it?")
     return result
+
+
+def slip_behind(error: str) -> str:
+    """Advice on the slip that an error's message points to, or "" if there is none."""
+    return _POWER if re.search(r"for \^:|'bitwise_xor'", error) else ""
 
 
 def _misspells(other: str, name: str) -> bool:
