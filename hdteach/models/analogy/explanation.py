@@ -10,7 +10,7 @@ from hdteach.models.analogy.meaning import NEAR, between
 from hdteach.models.analogy.problem import Problem
 from hdteach.models.analogy.reading import Match, Reading
 from hdteach.models.analogy.roles import Side, claim
-from hdteach.models.analogy.vocabulary import LOGICAL, Vocabulary, swapped
+from hdteach.models.analogy.vocabulary import LOGICAL, Vocabulary, is_passive, swapped
 from hdteach.relations import Proposition, entities, propositions
 
 _SIDES = ("base", "target")
@@ -117,8 +117,8 @@ def _ranked(problem: Problem, reading: Reading) -> Iterator[tuple[float, Proposi
                 Proposition("converse" if is_turned else "same", (p.predicate, q.predicate)),
             )
         elif likeness >= NEAR and (p in reading.firm or not reading.matches):
-            is_passive = sum(one.predicate.endswith(("-by", "_by")) for one in (p, q)) == 1
+            is_converse = is_passive(p.predicate) != is_passive(q.predicate)
             yield (
                 likeness,
-                Proposition("converse" if is_passive else "same", (p.predicate, q.predicate)),
+                Proposition("converse" if is_converse else "same", (p.predicate, q.predicate)),
             )

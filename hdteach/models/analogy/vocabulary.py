@@ -63,7 +63,7 @@ class Vocabulary:
         forwards = {self.relation(name) for name in names - backwards}
         plain = names - self._groups.keys()
         return {name for name in backwards if self.relation(name) in forwards} | {
-            name for name in plain | backwards if passives and name.endswith(("-by", "_by"))
+            name for name in plain | backwards if passives and is_passive(name)
         }
 
     def forwards(self, name: str) -> str:
@@ -143,6 +143,10 @@ def sorted_out(
         ):
             remarks.append(f"{line} does nothing, since neither domain has that relation.")
     return words, pins, tuple(remarks)
+
+
+def is_passive(name: str) -> bool:
+    return name.endswith(("-by", "_by"))
 
 
 def swapped(args: tuple[Term, ...]) -> tuple[Term, ...]:
