@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import FrozenInstanceError
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -17,9 +17,17 @@ from notebooks import ROOT
 from scipy.optimize import linear_sum_assignment
 
 from hdteach.data import load_analogies, load_domains, load_vectors
-from hdteach.models.analogy import Index, align, graduated_assignment, retrieve, similarity
-from hdteach.models.analogy.roles import FLOOR
-from hdteach.relations import ParseError, Proposition, entities, parse, propositions
+from hdteach.models.analogy import (
+    Index,
+    align,
+    graduated_assignment,
+    likeness,
+    retrieve,
+    similarity,
+)
+from hdteach.models.analogy.flexible import FLOOR
+from hdteach.models.analogy.meaning import NEAR
+from hdteach.relations import ParseError, Proposition, entities, parse, propositions, substitute
 
 PAIRS, DOMAINS = load_analogies(), load_domains()
 BOTH = pytest.mark.parametrize("flexible", [False, True])
@@ -41,9 +49,10 @@ def small_pair(seed):
 
 def by_the_formula(p, q, names):
     """What a match of two flat propositions earns, with no word vectors."""
-    pairs = [(j, k) for j, a in enumerate(p.args) for k, b in enumerate(q.args) if names[a] == b]
-    agreeing = len(pairs) + sum(j == k for j, k in pairs)
-    fit = 0.2 + 0.8 * agreeing / (2 * (len(p.args) * len(q.args)) ** 0.5)
+    places = product(enumerate(p.args, 1), enumerate(q.args, 1))
+    agreeing = sum((2 + (j == k)) / (j * k) ** 0.5 for (j, a), (k, b) in places if names[a] == b)
+    ours, theirs = (sum(3 / j for j in range(1, len(one.args) + 1)) for one in (p, q))
+    fit = 0.2 + 0.8 * agreeing / (ours * theirs) ** 0.5
     return FLOOR * fit**2
 
 
@@ -65,9 +74,7 @@ def test_it_reaches_the_exhaustive_optimum():
             names = dict(zip("abcd", images, strict=True))
             table = np.array([[by_the_formula(p, q, names) for q in target] for p in base])
             best = max(best, table[linear_sum_assignment(table, maximize=True)].sum())
-        mapping = dict.fromkeys("abcd") | align(base, target, vectors=False).mapping
-        table = np.array([[by_the_formula(p, q, mapping) for q in target] for p in base])
-        gaps.append(best - table[linear_sum_assignment(table, maximize=True)].sum())
+        gaps.append(best - align(base, target, vectors=False).score)
     assert min(gaps) > -1e-6 and np.mean(np.array(gaps) < 1e-6) >= 0.95
 
 
@@ -230,6 +237,25 @@ def test_names_are_compared_word_by_word_and_an_unknown_word_harms_no_other():
     assert result.score == pytest.approx(1 + FLOOR)
 
 
+def test_a_word_without_a_vector_is_near_the_words_that_share_its_senses():
+    assert "cudgel" not in load_vectors()
+    near, far = likeness(["cudgels"], ["hits", "sings"])[0]
+    assert near > NEAR > far
+
+
+def test_a_pin_holds_even_where_its_entities_stand_in_no_proposition():
+    result = align("and(a, b)\nsees(c, d)", "and(x, y)\nsees(v, w)", vocabulary="same(a, y)")
+    assert result.mapping == {"c": "v", "d": "w", "a": "y"}
+
+
+@BOTH
+def test_a_perfect_score_is_what_a_domain_gets_with_a_renamed_copy(flexible):
+    base = DOMAINS["fox-and-crow"]
+    copy = [substitute(line, {name: name[::-1] for name in entities(base)}) for line in base]
+    chance = align(base, copy, runs=8, flexible=flexible).chance
+    assert chance.score == pytest.approx(chance.perfect) and chance.mean < chance.score
+
+
 def test_and_has_any_order_and_length():
     base = "cause(and(p(a, b), q(b, c), r(c, a)), s(a))"
     same = align(base, "cause(and(r(z, x), and(q(y, z), p(x, y))), s(x))", vectors=False)
@@ -287,7 +313,7 @@ def test_a_wish_contradicts_nothing_and_an_inference_speaks_the_targets_language
 
 def test_a_link_between_propositions_does_not_match_a_leftover_attribute():
     result = align(DOMAINS["water-flow"], DOMAINS["heat-flow"], flexible=True)
-    assert "cause" not in result.mapping and len(result.inferences) == 1
+    assert not {"cause", "diameter"} & result.mapping.keys() and len(result.inferences) == 1
 
 
 def test_nothing_is_inferred_from_a_part_whose_match_has_the_roles_exchanged():
@@ -339,9 +365,10 @@ def test_chance_tells_an_analogue_from_another_story(flexible):
 
 
 @BOTH
-def test_the_rival_is_the_classic_one_and_a_result_stays_frozen(flexible):
+def test_the_rival_pairs_the_water_otherwise_and_a_result_stays_frozen(flexible):
     result = align(DOMAINS["water-flow"], DOMAINS["heat-flow"], flexible=flexible)
-    assert result.rival.mapping["water"] == "coffee" and result.rival.score < result.score
+    assert result.rival.mapping["water"] == ("bar" if flexible else "coffee")
+    assert result.rival.score < result.score
     assert pickle.loads(pickle.dumps(result)).report(False) == result.report(False)
     with pytest.raises(FrozenInstanceError):
         result.rival = None
@@ -378,8 +405,9 @@ def test_each_bundled_pair_is_convincing(name):
     assert align(*PAIRS[name][:2], runs=8, flexible=True).chance.convincing
 
 
-def test_two_lone_unrelated_lines_are_not_convincing():
-    assert not align("bites(dog, man)", "sings(bird, song)", flexible=True).chance.convincing
+@pytest.mark.parametrize(("verb", "convincing"), [("sings", False), ("stings", True)])
+def test_two_lone_lines_convince_only_by_their_words(verb, convincing):
+    assert align("bites(a, b)", f"{verb}(x, y)", flexible=True).chance.convincing == convincing
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -3,13 +3,14 @@
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from hdteach.data import AnalogyPair
-from hdteach.models.analogy import similarity
+from hdteach.models.analogy import similarity, softassign
 from hdteach.models.analogy.vocabulary import DEFAULT, LOGICAL
 from hdteach.relations import Proposition, entities, parse, propositions, substitute
 
@@ -33,8 +34,8 @@ def encodings(file: str = "stories.toml") -> dict[str, Versions]:
     return found
 
 
-def pairs(held_out: bool) -> Iterator[AnalogyPair]:
-    return _paired(list(encodings().items())[held_out::2])
+def pairs(held_out: bool, file: str = "stories.toml") -> Iterator[AnalogyPair]:
+    return _paired(list(encodings(file).items())[held_out::2])
 
 
 def fresh_pairs() -> Iterator[AnalogyPair]:
@@ -80,3 +81,22 @@ def by_frequency(base: Lines, target: Lines) -> dict[str, str]:
         for lines in (base, target)
     )
     return dict(zip(*([name for name, _ in one.most_common()] for one in counts), strict=False))
+
+
+def by_places(base: Lines, target: Lines) -> dict[str, str]:
+    """The least that matches role by role: a pair of propositions backs each pair of arguments."""
+    facts = ours, theirs = propositions(base), propositions(target)
+    rows, columns = ([*entities(some), *some] for some in facts)
+    cosines = similarity([p.predicate for p in ours], [q.predicate for q in theirs]).clip(0)
+    links = np.zeros((len(rows), len(columns)) * 2)
+    for (p, q), cosine in zip(product(ours, theirs), cosines.flat, strict=True):
+        for (j, a), (k, b) in product(enumerate(p.args), enumerate(q.args)):
+            if type(a) is type(b):
+                place = rows.index(p), columns.index(q), rows.index(a), columns.index(b)
+                links[place] += (0.15 + 0.85 * cosine**2) * (1 if j == k else 0.3)
+    links += links.transpose(2, 3, 0, 1)
+    m = np.full(links.shape[:2], 1 / max(links.shape))
+    for gain in np.linspace(1, 20, 40):
+        m = softassign(gain * np.tensordot(links, m))
+    chosen = linear_sum_assignment(m[: -len(ours), : -len(theirs)], maximize=True)
+    return {rows[i]: columns[j] for i, j in zip(*chosen, strict=True)}

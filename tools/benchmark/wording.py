@@ -18,6 +18,7 @@ from hdteach.relations import Proposition, Term, entities, propositions
 
 WAYS: dict[str, Callable[[stories.Lines, stories.Lines], dict[str, str]]] = {
     "pair by frequency": stories.by_frequency,
+    "pair by places": stories.by_places,
     "strict": lambda base, target: align(base, target).mapping,
     "structure alone": lambda base, target: align(base, target, vectors=False).mapping,
     "flexible": lambda base, target: align(base, target, flexible=True).mapping,
@@ -74,9 +75,14 @@ def _sets() -> dict[str, list[AnalogyPair]]:
 
 def rows() -> Iterator[Row]:
     """A pair is right if every expected entity has its partner. No vocabulary lines are given."""
-    sets = _sets() | {"two writers, fresh": list(stories.fresh_pairs())}
-    for half in ("tuning", "held out", "fresh"):
-        sets[f"no shared verb, {half}"] = list(stories.worded_apart(sets[f"two writers, {half}"]))
+    sets = _sets() | {
+        "two writers, more tuning": list(stories.pairs(False, "more_stories.toml")),
+        "two writers, more held out": list(stories.pairs(True, "more_stories.toml")),
+        "two writers, fresh": list(stories.fresh_pairs()),
+    }
+    for label in [label for label in sets if label.startswith("two writers")]:
+        apart = label.replace("two writers", "no shared verb")
+        sets[apart] = list(stories.worded_apart(sets[label]))
     for size, count in [(20, 40), (50, 20), (100, 20)]:
         sets[f"generated, {size} a side"] = [generated(size, 1000 + i) for i in range(count)]
     align("a(b)", "c(d)", flexible=True)  # so that no row pays for the imports

@@ -4,8 +4,9 @@
     mapping = the one-to-one substitution with the highest Σ weight(p) · weight(q), over matches
     inferences = the base's connected, unmatched propositions, under that mapping
 
-That is `strict`. Lecture 12 lets any proposition match any other, at a cost: its score is in
-`roles`, and its search in `flexible`. Both extend the published models, and neither is one of them.
+There is one `score` of a mapping, and one `search` that climbs it. The formula above is the score's
+`strict` setting. Lecture 12's `flexible` setting lets any proposition match any other, at a cost.
+Both extend the published models, and neither is one of them.
 """
 
 from collections.abc import Mapping
@@ -14,12 +15,12 @@ from typing import Any
 import numpy as np
 
 from hdteach.models import plate
-from hdteach.models.analogy.assignment import graduated_assignment, softassign
 from hdteach.models.analogy.chance import Chance
 from hdteach.models.analogy.meaning import between, likeness, similarity
 from hdteach.models.analogy.problem import Problem
 from hdteach.models.analogy.result import Analogy
 from hdteach.models.analogy.retrieval import Gists
+from hdteach.models.analogy.search import graduated_assignment, softassign
 from hdteach.models.analogy.vocabulary import sorted_out
 from hdteach.relations import Proposition, Situation, as_lines, as_story, entities, propositions
 from hdteach.vsa.algebras import normalize
@@ -53,8 +54,8 @@ def align(
     """Map a base to a target, each relational text or parsed, and carry inferences across.
 
     A proposition weighs 1, plus 1 for each level above it. A match scores the product of its two
-    weights, and the best of `runs` settlings is kept. With `dim`, the distributed circuit does the
-    settling instead, with new vectors in each run.
+    weights, and the best of `runs` searches is kept. With `dim`, the distributed circuit does the
+    searching instead, with new vectors in each run.
 
     >>> result = align("cause(bites(dog, man), flees(man, dog))", "bites(cat, mouse)")
     >>> result.mapping, result.inferences

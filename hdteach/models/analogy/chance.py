@@ -18,7 +18,8 @@ from hdteach.models.analogy.problem import Problem
 from hdteach.relations import Proposition, Term, propositions
 
 _SHUFFLES = 19  # the fewest that can give p = 0.05
-_ENOUGH = 0.4  # a little above what two lone propositions with unrelated names get
+_ENOUGH = 0.4
+_ENOUGH_BY_WORDS = 0.6  # if no shuffle changes the score: what two lone near-synonyms get
 _SWAPS = 3  # for each argument
 
 
@@ -48,22 +49,27 @@ class Chance:
 
     @property
     def convincing(self) -> bool:
-        return self.evidence >= _ENOUGH
+        return self.evidence >= self._enough
+
+    @property
+    def _enough(self) -> float:
+        return _ENOUGH_BY_WORDS if {*self.scores} == {self.score} else _ENOUGH
 
     def __str__(self) -> str:
         return (
             f"{'convincing' if self.convincing else 'not convincing'}. The evidence is "
-            f"{self.evidence:.2f}, and {_ENOUGH} is enough. A perfect match would score "
+            f"{self.evidence:.2f}, and {self._enough} is enough. A perfect match would score "
             f"{self.perfect:.2f}. Shuffled targets score {self.mean:.2f} on average, and "
             f"{max(self.scores):.2f} at most (p = {self.p:.2f})."
         )
 
 
 def against_chance(problem: Problem, score: float) -> Chance:
-    rng, free = np.random.default_rng(problem.seed), replace(problem, pins={})
+    rng = np.random.default_rng(problem.seed)
     others = (replace(problem, target=shuffled(problem.target, rng)) for _ in range(_SHUFFLES))
-    own = (replace(free, base=side, target=side).solve().score for side in (free.base, free.target))
-    return Chance(score, tuple(other.solve().score for other in others), sqrt(prod(own)))
+    own = (replace(problem, base=x, target=x).matcher.score for x in (problem.base, problem.target))
+    perfect = sqrt(prod(one(np.eye(len(one.rows))[None]).item() for one in own))
+    return Chance(score, tuple(other.solve().score for other in others), perfect)
 
 
 def shuffled(lines: Sequence[Proposition], rng: np.random.Generator) -> tuple[Proposition, ...]:

@@ -9,23 +9,24 @@ its parts. Two domains match only in part, so w rewards agreement, and slack tak
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from hdteach.models.analogy.assignment import softassign
-from hdteach.models.analogy.strict import Node, Strict, kind, parts, zip_nodes
+from hdteach.models.analogy.score import Node
+from hdteach.models.analogy.search import softassign
+from hdteach.models.analogy.strict import Strict, kind, parts, zip_nodes
 from hdteach.vsa.algebras import MAP, Vector
 
 _GAINS = np.linspace(1, 4, 20)  # low, so that no pairing dies before the rest have spoken
 _MAX_NUMBERS = 100_000_000  # in the clean-up memory
 
 
-def anneal(strict: Strict, runs: int, rng: np.random.Generator, dim: int) -> Vector:
-    """The matches' supports, with a row for each run. Each run has new vectors."""
-    algebra, outcomes = MAP(dim, rng), []
-    pairs = dict.fromkeys([*strict.worth, *(p for match in strict.worth for p in zip_nodes(match))])
+def anneal(strict: Strict, runs: int, rng: np.random.Generator, dim: int) -> Iterator[Vector]:
+    """For each run, a table m with the supports of the matches. Each run has new vectors."""
+    algebra, matches, score = MAP(dim, rng), strict.matches, strict.score
+    pairs = dict.fromkeys([*matches, *(pair for match in matches for pair in zip_nodes(match))])
     if (len(pairs) + sum(map(len, strict.weights))) * dim > _MAX_NUMBERS:
         raise ValueError(f"The clean-up memory would pass {_MAX_NUMBERS:,} numbers. Lower dim.")
     numbers = [{node: index for index, node in enumerate(side)} for side in strict.weights]
@@ -34,8 +35,10 @@ def anneal(strict: Strict, runs: int, rng: np.random.Generator, dim: int) -> Vec
         ours, theirs = (algebra.random(len(side)) for side in strict.weights)
         left, right = map(_edge_sets, strict.weights, (ours, theirs))
         w = np.sum([left[role] * right[role] for role in left if role in right], axis=0)
-        outcomes.append(_settled(w, ours[rows] * theirs[columns], rows, columns))
-    return np.array(outcomes)[:, : len(strict.worth)]
+        supports = _settled(w, ours[rows] * theirs[columns], rows, columns)
+        m = np.zeros(score.allowed.shape)
+        score.paired(m)[score.paired(score.allowed)] = supports[: len(matches)]
+        yield m
 
 
 def _settled(w: Vector, memory: Vector, rows: Vector, columns: Vector) -> Vector:

@@ -9,7 +9,7 @@ The search pairs everything that it can, so some of its pairs are only what was 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hdteach.models.analogy.meaning import NEAR
@@ -27,18 +27,19 @@ class Found(NamedTuple):
     fit: float
     earned: float
     likeness: float  # of the two predicates
+    is_doubtful: bool  # their hint is below that of unrelated names
     is_named: bool  # their relations are partners
     shared: dict[str, str]  # the pairs of entities that it uses
 
 
-def reading_of(found: list[Found], ours: Side, theirs: Side, pins: Mapping[str, str]) -> Reading:
+def reading_of(found: list[Found], ours: Side, theirs: Side, score: float) -> Reading:
     fitting = [m for m in found if m.fit >= LOOSEST or (m.shared and m.likeness >= NEAR)]
     fitting = _connected(sorted(fitting, key=lambda m: (m.likeness < NEAR, -m.earned)))
     needed = list(_needed(fitting, ours, theirs))
-    kept = [m for m in fitting if m in needed or (m.fit == 1 and m.likeness >= 0)]
+    kept = [m for m in fitting if m in needed or (m.fit == 1 and not m.is_doubtful)]
     if not kept:
-        return Reading(dict(pins), reason="No analogy: no line of the base fits one of the target.")
-    things = {a: b for m in kept for a, b in m.shared.items()} | dict(pins)
+        return Reading(reason="No analogy: no line of the base fits one of the target.")
+    things = {a: b for m in kept for a, b in m.shared.items()}
     matches = {m.base: m.target for m in kept}
     partners = dict[Term, Term]([*things.items(), *matches.items()])
     named = [(claim(m.base)[0], claim(m.target)[0]) for m in kept if m.is_named]
@@ -50,7 +51,7 @@ def reading_of(found: list[Found], ours: Side, theirs: Side, pins: Mapping[str, 
         matches=matches,
         fit={m.base: m.fit for m in kept},
         firm={p: q for p, q in matches.items() if _is_said(p, sound, partners, ours, theirs)},
-        score=round(sum(m.earned for m in kept), 6),
+        score=score,
     )
 
 

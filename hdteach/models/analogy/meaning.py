@@ -19,7 +19,7 @@ OPPOSITE = 0.05  # the kinship below which, negated, they count as opposites
 _SMALL_WORDS = {"a", "an", "the", "is", "are", "has", "of", "to", "by", "in", "on", "for", "with"}
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["e", ""], "ing": ["e", ""]}
 _DENIAL = re.compile(r"(?:un(?!der)|non|dis(?=[aoltb]))(?P<after>\w{4,})|(?P<before>\w{3,})less")
-_ROOT = 0.3
+_ANY_TWO = 0.2  # about the cosine of the synonyms of two verbs that are picked at random
 _INFLECTION = 0.4  # a lower cosine means a false stem, as "even" is of "evening"
 
 
@@ -61,16 +61,15 @@ def kinship(names: Sequence[str], others: Sequence[str]) -> Vector:
 
 
 def likeness(names: Sequence[str], others: Sequence[str], vectors: Any = None) -> Vector:
-    """The higher of the vectors' cosine and the thesaurus's word, or −1 for opposites.
-
-    Synonyms share only a few of their senses, so a root brings kinship up to the cosines' scale.
+    """The cosine of two names or of their synonyms, whichever is higher, or −1 for opposites.
 
     >>> likeness(["attacks"], ["assaults", "defends", "zorp"]).round()
     array([[ 1., -1.,  0.]])
     """
-    kin = kinship(names, others)
-    alike = np.maximum(similarity(names, others, vectors), kin.clip(0) ** _ROOT)
-    return np.where(kin < -OPPOSITE, -1, alike)
+    ours, theirs = (np.array([*map(synonyms, some)], ndmin=2) for some in (names, others))
+    beyond_chance = ((ours @ theirs.T - _ANY_TWO) / (1 - _ANY_TWO)).clip(0).round(6)
+    alike = np.maximum(similarity(names, others, vectors), beyond_chance)
+    return np.where(kinship(names, others) < -OPPOSITE, -1, alike)
 
 
 def between(
@@ -92,6 +91,15 @@ def vector(name: str, vectors: Any = None) -> Vector | None:
         unit for word in sorted(_words(name, table)) if (unit := _unit(word, table)) is not None
     ]
     return normalize(np.sum(units, axis=0)) if units else None
+
+
+def synonyms(name: str) -> Vector:
+    """The bundled vectors of the words that share a sense with it, as one vector of length 1.
+
+    So a rare word that has no vector of its own, such as `cudgel`, is near `beat` and `hit`.
+    """
+    own = [sense for sense, value in senses(name).items() if value > 0]
+    return normalize(_sense_vectors()[own].sum(axis=0, dtype=float))
 
 
 @lru_cache(100_000)
@@ -158,3 +166,15 @@ def _bundled() -> dict[str, Vector]:
     """The table of `load_vectors()`, read without gensim, which takes a second to import."""
     with (files("hdteach.data") / "words.npz").open("rb") as file, np.load(file) as table:
         return dict(zip(table["words"].tolist(), table["vectors"] * table["scale"], strict=True))
+
+
+@cache
+def _sense_vectors() -> Vector:
+    """A row for each sense: the sum of its words, of which the ambiguous ones count for less."""
+    table, thesaurus = _bundled(), load_thesaurus()
+    numbers = {word: [int(n) for n in text.split()] for word, text in thesaurus.items()}
+    rows = np.zeros((1 + max(map(max, filter(None, numbers.values()))), 128), np.float32)
+    for word in filter(table.__contains__, numbers):
+        own = [n for n in numbers[word] if n > 0]
+        rows[own] += table[word] / np.linalg.norm(table[word]) / len(own or [0]) ** 0.5
+    return normalize(rows)

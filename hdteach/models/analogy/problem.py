@@ -1,17 +1,21 @@
-"""A pair of domains with its settings: all that a result depends on."""
+"""A pair of domains with its settings, and the search for its best readings."""
 
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from hdteach.models.analogy.distributed import anneal
-from hdteach.models.analogy.flexible import Flexible
+from hdteach.models.analogy.flexible import Flexible, Likeness
 from hdteach.models.analogy.reading import Reading
-from hdteach.models.analogy.roles import Likeness
-from hdteach.models.analogy.strict import Strict, replicate
+from hdteach.models.analogy.search import climb, pinned
+from hdteach.models.analogy.strict import Strict
 from hdteach.models.analogy.vocabulary import DEFAULT, Vocabulary
 from hdteach.relations import Proposition
+from hdteach.vsa.algebras import Vector
+
+_WORK = 500_000  # entries of m in all runs together; a large pair gets fewer runs
+_RUNS_READ = 8
 
 
 @dataclass(frozen=True)
@@ -28,17 +32,55 @@ class Problem:
     @cached_property
     def matcher(self) -> Strict | Flexible:
         if self.likeness is None:
-            settle = replicate if self.dim is None else partial(anneal, dim=self.dim)
-            return Strict(self.base, self.target, settle)
-        return Flexible(self.base, self.target, self.vocabulary, self.likeness, self.pins)
+            return Strict(self.base, self.target)
+        return Flexible(self.base, self.target, self.vocabulary, self.likeness)
 
     def solve(self) -> Reading:
-        return self.matcher.best(self.runs, np.random.default_rng(self.seed))
+        if self.matcher.reason:
+            return Reading(reason=self.matcher.reason)
+        rng, score = np.random.default_rng(self.seed), self.matcher.score
+        if self.dim is not None and isinstance(self.matcher, Strict):
+            tables = list(anneal(self.matcher, self.runs, rng, self.dim))
+        else:
+            ends = climb(score, np.repeat([self._allowed], self._runs, axis=0), rng)
+            distinct = {m.tobytes(): m for m in ends[np.argsort(-score(ends), kind="stable")]}
+            tables = list(distinct.values())[:_RUNS_READ]
+        alike = self.likeness or {}  # what the entities are called only breaks a tie
+        return max(
+            map(self._read, tables),
+            key=lambda r: (r.score, sum(alike.get(pair, 0) for pair in r.entities.items())),
+        )
 
     def rival(self, reading: Reading) -> Reading | None:
-        """The best reading found that pairs an entity otherwise, or failing that a predicate."""
+        """The best reading found that pairs an entity otherwise, or failing that a predicate.
+
+        Each run is made to hold one of the most promising pairs of names that this reading lacks.
+        """
         if not reading.matches:
             return None
-        others = self.matcher.others(reading, self.runs, np.random.default_rng(self.seed))
-        rivals = [other for other in others if any(other.differs(reading))]
+        score, allowed = self.matcher.score, self._allowed
+        m = score.table([*reading.entities.items(), *reading.matches.items()])
+        promise = score.gradient((m + allowed / max(m.shape))[None])[0] * allowed * (m == 0)
+        score.paired(promise)[:] = 0
+        promise[[not isinstance(node, str) for node in score.rows]] *= 1e-6  # entities first
+        order = np.argsort(-promise, axis=None, kind="stable")[: np.count_nonzero(promise)]
+        starts = [
+            pinned(allowed, np.arange(m.size).reshape(m.shape) == n) for n in order[: self._runs]
+        ]
+        if not starts:
+            return None
+        ends = climb(score, np.array(starts), np.random.default_rng(self.seed))
+        rivals = [other for other in map(self._read, ends) if any(other.differs(reading))]
         return max(rivals, key=lambda other: (other.differs(reading)[0], other.score), default=None)
+
+    @cached_property
+    def _allowed(self) -> Vector:
+        return pinned(self.matcher.score.allowed, self.matcher.score.table(self.pins.items()))
+
+    @property
+    def _runs(self) -> int:
+        return min(self.runs, max(_WORK // self._allowed.size, 4))
+
+    def _read(self, m: Vector) -> Reading:
+        reading = self.matcher.read(m)
+        return replace(reading, entities=reading.entities | self.pins)

@@ -77,7 +77,7 @@ class Analogy:
 
     @cached_property
     def chance(self) -> Chance:
-        """The score beside those of 19 shuffled targets, which takes 21 more searches."""
+        """The score beside those of 19 shuffled targets, which takes 19 more searches."""
         return against_chance(self._problem, self.score)
 
     def report(self, chance: bool = True) -> str:
