@@ -402,7 +402,7 @@ def test_bad_options_are_explained(options, error, message):
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_each_bundled_pair_is_convincing(name):
-    assert align(*PAIRS[name][:2], runs=8, flexible=True).chance.convincing
+    assert align(*PAIRS[name][:2], runs=16, flexible=True).chance.convincing
 
 
 @pytest.mark.parametrize(("verb", "convincing"), [("sings", False), ("stings", True)])

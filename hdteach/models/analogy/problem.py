@@ -15,7 +15,7 @@ from hdteach.relations import Proposition
 from hdteach.vsa.algebras import Vector
 
 _WORK = 500_000  # entries of m in all runs together; a large pair gets fewer runs
-_RUNS_READ = 8
+_RUNS_READ = 16
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ import numpy as np
 from hdteach.models.analogy.score import Score
 from hdteach.vsa.algebras import Vector
 
-_LEVELLING = 0.4  # 0.5 would give the best pairing of every row and column the same benefit
 _POLISHES = 4
 
 
@@ -57,11 +56,14 @@ def graduated_assignment(
 def climb(score: Score, allowed: Vector, rng: np.random.Generator) -> Vector:
     """A table of 0s and 1s for each table of `allowed` pairings.
 
-    The first run starts almost level, and each later one from more of a guess.
+    Every second run starts from a guess, and the others level. A start is soon forgotten, so each
+    run also keeps a random bias, which is larger in the later ones.
     """
-    spread = np.linspace(0.1, 1.5, len(allowed))[:, None, None]
-    m = np.exp(spread * rng.normal(size=allowed.shape)) * allowed / (2 * max(allowed.shape[1:]))
-    m = graduated_assignment(lambda m: _levelled(score.gradient(m), allowed), m)
+    runs = np.arange(len(allowed))[:, None, None]
+    guess, bias = np.exp(rng.normal(size=(2, *allowed.shape)))
+    bias = bias ** np.geomspace(0.01, 0.5, len(runs))[runs]
+    m = np.where(runs % 2, guess, 1) * allowed / (2 * max(allowed.shape[1:]))
+    m = graduated_assignment(lambda m: _levelled(bias * score.gradient(m), allowed), m)
     held = _rounded(m, allowed)
     for _ in range(_POLISHES):  # weak pairings stay vague until the strong ones are certain
         m = (m + held) / 2
@@ -80,7 +82,7 @@ def _levelled(benefit: Vector, allowed: Vector) -> Vector:
     """Evens out the rows and columns, so that much-used names do not settle too soon."""
     benefit = benefit * allowed
     best = benefit.max(axis=-1, keepdims=True) * benefit.max(axis=-2, keepdims=True)
-    return np.where(allowed, benefit / (best + 1e-24) ** _LEVELLING, -np.inf)
+    return np.where(allowed, benefit / np.sqrt(best + 1e-24), -np.inf)
 
 
 def _rounded(tables: Vector, allowed: Vector) -> Vector:
