@@ -2,8 +2,8 @@
 
 The search pairs everything that it can, so some of its pairs are only what was left over.
 
-- A pair is a candidate if it fits, and something else speaks for it: like predicates, or a name
-  that another candidate uses.
+- A pair is a candidate if it fits, and something else speaks for it: like predicates, high
+  earnings, or a name that another candidate uses.
 - A candidate is a match if it fits exactly, or tells us something that better ones do not.
 - A match is firm if it tells us something, and the target says all that the base does.
 """
@@ -19,6 +19,7 @@ from hdteach.models.analogy.strict import is_one_place
 from hdteach.relations import Proposition, Term
 
 LOOSEST = 0.35  # the lowest fit at which two unlike predicates count as a match
+ALONE = 0.48  # what two relations earn if they fit exactly, and are half as alike as near-synonyms
 
 
 class Found(NamedTuple):
@@ -56,13 +57,13 @@ def reading_of(found: list[Found], ours: Side, theirs: Side, score: float) -> Re
 
 
 def _connected(found: list[Found]) -> list[Found]:
-    """Unlike predicates need another match that uses one of their names, unless there is none."""
+    """A weak pair needs another match that uses one of its names, unless there is none."""
     names = [{*m.shared, (claim(m.base)[0].predicate,)} for m in found]
     uses = Counter(name for some in names for name in some)
     return [
         match
         for match, some in zip(found, names, strict=True)
-        if match.likeness >= NEAR or any(uses[name] > 1 for name in some)
+        if match.likeness >= NEAR or match.earned >= ALONE or any(uses[name] > 1 for name in some)
     ] or found[:1]
 
 
