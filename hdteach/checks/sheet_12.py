@@ -28,7 +28,7 @@ def score(value: Any) -> None:
         1 + 2 * (0.584 + 0.454) + root * 0.5125: "A negative cosine counts as 0 before squaring.",
         1 + 2 * (0.584 + 0.454): "`eats` matches too. A poor cosine leaves its hint at the floor.",
         1 + 4 * (0.584 + 0.454) + 2 * 0.35: "Take the square root of the product of the weights.",
-        1 + 2 * (0.74 + 0.61) + root * 0.35: "The cosine is squared.",
+        1 + 2 * (0.74 + 0.61) + root * 0.35: "In this task the cosine is squared.",
         2 * (0.584 + 0.454) + root * 0.35: "The two `cause` lines match as well, with a hint of 1.",
         1 + 2 * (0.584 + 0.454) + 0.35: "`steals` is part of another proposition.",
         3.55: "That is close. Round only at the end, or give the sum as an expression.",

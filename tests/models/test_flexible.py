@@ -243,9 +243,8 @@ def test_a_word_without_a_vector_is_near_the_words_that_share_its_senses():
     assert near > NEAR > far
 
 
-def test_a_pin_holds_even_where_its_entities_stand_in_no_proposition():
-    result = align("and(a, b)\nsees(c, d)", "and(x, y)\nsees(v, w)", vocabulary="same(a, y)")
-    assert result.mapping == {"c": "v", "d": "w", "a": "y"}
+def test_a_line_that_only_joins_entities_is_matched_too():
+    assert align("and(a, b)", "and(x, y)", vocabulary="same(a, y)").mapping == {"a": "y", "b": "x"}
 
 
 @BOTH
@@ -254,6 +253,13 @@ def test_a_perfect_score_is_what_a_domain_gets_with_a_renamed_copy(flexible):
     copy = [substitute(line, {name: name[::-1] for name in entities(base)}) for line in base]
     chance = align(base, copy, runs=8, flexible=flexible).chance
     assert chance.score == pytest.approx(chance.perfect) and chance.mean < chance.score
+
+
+def test_domains_with_too_many_roles_are_refused():
+    wide = [Proposition(f"r{n}", tuple(f"e{i}" for i in range(40))) for n in range(100)]
+    with pytest.raises(ValueError, match="fewer arguments"):
+        align(wide, wide, flexible=True)
+    assert align(wide, wide, runs=1).score == 100
 
 
 def test_and_has_any_order_and_length():

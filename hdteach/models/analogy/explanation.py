@@ -61,7 +61,8 @@ def _why(fact: Proposition, side: int, problem: Problem, reading: Reading) -> st
     if not (options := [match for match in options if problem.matcher.are_alike(*match)]):
         return f"nothing in the {_SIDES[1 - side]} {problem.matcher.ALIKE}"
     nearest = min(options, key=lambda match: len(clashes(match)))
-    usual = "attributes alone need flexible=True" if reading.reason else "the two do not fit"
+    is_poor = problem.matcher.reason and len(fact.args) < 2
+    usual = "attributes alone need flexible=True" if is_poor else "the two do not fit"
     return f"it could match {nearest[1 - side]}, but {' and '.join(clashes(nearest)[:2]) or usual}"
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from hdteach.models.analogy.distributed import anneal
 from hdteach.models.analogy.flexible import Flexible, Likeness
 from hdteach.models.analogy.reading import Reading
+from hdteach.models.analogy.score import Name
 from hdteach.models.analogy.search import climb, pinned
 from hdteach.models.analogy.strict import Strict
 from hdteach.models.analogy.vocabulary import DEFAULT, Vocabulary
@@ -59,7 +60,8 @@ class Problem:
         if not reading.matches:
             return None
         score, allowed = self.matcher.score, self._allowed
-        m = score.table([*reading.entities.items(), *reading.matches.items()])
+        names = [(Name(a), Name(b)) for a, b in reading.predicates.items()]
+        m = score.table([*reading.entities.items(), *reading.matches.items(), *names])
         promise = score.gradient((m + allowed / max(m.shape))[None])[0] * allowed * (m == 0)
         score.paired(promise)[:] = 0
         promise[[not isinstance(node, str) for node in score.rows]] *= 1e-6  # entities first
@@ -82,5 +84,6 @@ class Problem:
         return min(self.runs, max(_WORK // self._allowed.size, 4))
 
     def _read(self, m: Vector) -> Reading:
+        """A pin holds even if no match bears it out."""
         reading = self.matcher.read(m)
         return replace(reading, entities=reading.entities | self.pins)

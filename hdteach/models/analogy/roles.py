@@ -35,8 +35,9 @@ class Side:
 
     def __init__(self, lines: Iterable[Proposition], words: Vocabulary, turned: Set[str]) -> None:
         self.words, self._turned = words, turned
-        tops = [member for line in sorted(lines, key=str) for member in conjuncts(line)]
-        self.facts = list(dict.fromkeys(top for top in tops if isinstance(top, Proposition)))
+        # An entity states nothing by itself, so a line that joins entities stays whole.
+        tops = [top if isinstance(top, Proposition) else x for x in lines for top in conjuncts(x)]
+        self.facts = list(dict.fromkeys(tops))
         nested, seen = set(), set(self.facts)
         for fact in self.facts:  # grows as it goes
             for member in (m for place in self.places(fact) for m in place):

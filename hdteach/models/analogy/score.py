@@ -18,6 +18,8 @@ import numpy as np
 from hdteach.relations import Proposition, Term
 from hdteach.vsa.algebras import Vector
 
+_MAX_LINKS = 10_000_000
+
 
 class Name(NamedTuple):
     """A predicate as a thing to be paired, apart from any entity that is spelt the same."""
@@ -37,7 +39,7 @@ class Score:
     """
 
     def __init__(self, base: Roles, target: Roles, worth: Vector, exact: bool = False) -> None:
-        from scipy.sparse import csr_array
+        from scipy.sparse import csr_array, eye_array
 
         self.worth, self._exact = worth, exact
         self.rows, self.columns = _numbered(base), _numbered(target)
@@ -45,7 +47,13 @@ class Score:
         ours, theirs = _uses(base, self.rows, codes), _uses(target, self.columns, codes)
         shape = len(self.rows), len(self.columns)
         # A link joins a pair of propositions to a pair of fillers that has one role in both.
-        one, other = np.nonzero(np.equal.outer(ours.role, theirs.role))
+        left, right = (eye_array(len(codes), format="csr")[uses.role] for uses in (ours, theirs))
+        if (count := left.sum(axis=0) @ right.sum(axis=0)) > _MAX_LINKS:
+            raise ValueError(
+                f"The two domains' roles can be paired in {count:,.0f} ways, and the limit for "
+                f"mapping is {_MAX_LINKS:,}. Use fewer arguments, or less nesting."
+            )
+        one, other = (left @ right.T).nonzero()
         pairs = ours.fact[one] * len(target) + theirs.fact[other]
         entries = ours.filler[one] * shape[1] + theirs.filler[other]
         strengths = np.sqrt(ours.share[one] * theirs.share[other])
