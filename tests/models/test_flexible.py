@@ -426,6 +426,13 @@ def test_an_index_finds_the_bases_of_pairs_that_are_worded_apart(seed):
     assert backwards.search("eats(a, b)") == pytest.approx(index.search("eats(a, b)"), abs=1e-5)
 
 
+def test_a_long_story_does_not_outrank_a_short_one_that_matches_closely():
+    probe = PAIRS["fortress-tumour"].target
+    knowledge = {"long": DOMAINS["lion-and-mouse"] + PAIRS["army-immune"].base, "short": probe[:2]}
+    found = Index(knowledge).analogies(probe)
+    assert list(found) == ["short", "long"] and found["long"].score > found["short"].score
+
+
 def test_a_gist_sees_who_does_what_where_a_bag_of_words_cannot():
     knowledge = {"fled": "bites(a, b)\nflees(b, a)", "ran": "bites(a, b)\nflees(a, b)"}
     found = Index(knowledge).search("escapes(y, x)\nstung-by(y, x)")

@@ -113,11 +113,11 @@ class Index:
     def analogies(
         self, probe: Situation, count: int = 5, vocabulary: Situation | None = None
     ) -> dict[str, Analogy]:
-        """MAC/FAC: the `count` closest stories, each mapped to the probe, best mapping first."""
+        """MAC/FAC: the `count` most similar stories, each mapped to the probe, closest first."""
         options = {"flexible": True, "vocabulary": vocabulary, "vectors": self._vectors}
         called = list(self.search(probe))[:count]
         found = {name: align(self.knowledge[name], probe, self._seed, **options) for name in called}
-        return dict(sorted(found.items(), key=lambda item: -item[1].score))
+        return dict(sorted(found.items(), key=lambda item: -item[1].closeness))
 
 
 def retrieve(

@@ -9,7 +9,6 @@ large domain needs the second, and a small one the first, since a shuffle often 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod, sqrt
 from statistics import fmean
 
 import numpy as np
@@ -67,9 +66,7 @@ class Chance:
 def against_chance(problem: Problem, score: float) -> Chance:
     rng = np.random.default_rng(problem.seed)
     others = (replace(problem, target=shuffled(problem.target, rng)) for _ in range(_SHUFFLES))
-    own = (replace(problem, base=x, target=x).matcher.score for x in (problem.base, problem.target))
-    perfect = sqrt(prod(one(np.eye(len(one.rows))[None]).item() for one in own))
-    return Chance(score, tuple(other.solve().score for other in others), perfect)
+    return Chance(score, tuple(other.solve().score for other in others), problem.perfect)
 
 
 def shuffled(lines: Sequence[Proposition], rng: np.random.Generator) -> tuple[Proposition, ...]:

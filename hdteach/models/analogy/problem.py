@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import prod, sqrt
 
 import numpy as np
 
@@ -35,6 +36,12 @@ class Problem:
         if self.likeness is None:
             return Strict(self.base, self.target)
         return Flexible(self.base, self.target, self.vocabulary, self.likeness)
+
+    @cached_property
+    def perfect(self) -> float:
+        """The geometric mean of what each domain scores when each name goes with itself."""
+        own = (replace(self, base=x, target=x).matcher.score for x in (self.base, self.target))
+        return sqrt(prod(score(np.eye(len(score.rows))[None]).item() for score in own))
 
     def solve(self) -> Reading:
         if self.matcher.reason:

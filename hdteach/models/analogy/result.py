@@ -50,6 +50,11 @@ class Analogy:
         return cls(*found, reading.reason, remarks, problem, reading, outcomes)
 
     @property
+    def closeness(self) -> float:
+        """The score as a share of a perfect one, so that a long story has no advantage."""
+        return self.score and self.score / self._problem.perfect
+
+    @property
     def fit(self) -> Mapping[Proposition, float]:
         """For each matched proposition of the base: 1 if its match is exact, and less if loose."""
         return MappingProxyType(self._reading.fit)

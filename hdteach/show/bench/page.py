@@ -46,7 +46,7 @@ def reminders(similarities: Mapping[str, float], found: Mapping[str, Analogy]) -
     """The short list, and then the best of its mappings."""
     rows = "".join(
         f"<div>{_code(name, 'display:inline')}: similarity {similarities[name]:.2f}, "
-        f"mapping scores {one.score:.2f}</div>"
+        f"mapping gets {one.closeness:.0%} of a perfect score</div>"
         for name, one in found.items()
     )
     best = next(iter(found))
