@@ -78,7 +78,7 @@ class Problem:
         ]
         if not starts:
             return None
-        ends = climb(score, np.array(starts), np.random.default_rng(self.seed))
+        ends = climb(score, np.array(starts), np.random.default_rng(self.seed), spread=0.01)
         rivals = [other for other in map(self._read, ends) if any(other.differs(reading))]
         return max(rivals, key=lambda other: (other.differs(reading)[0], other.score), default=None)
 

@@ -53,15 +53,15 @@ def graduated_assignment(
     return m
 
 
-def climb(score: Score, allowed: Vector, rng: np.random.Generator) -> Vector:
+def climb(score: Score, allowed: Vector, rng: np.random.Generator, spread: float = 0.5) -> Vector:
     """A table of 0s and 1s for each table of `allowed` pairings.
 
     Every second run starts from a guess, and the others level. A start is soon forgotten, so each
-    run also keeps a random bias, which is larger in the later ones.
+    run also keeps a random bias, which grows from next to none in the first to `spread` in the last.
     """
     runs = np.arange(len(allowed))[:, None, None]
     guess, bias = np.exp(rng.normal(size=(2, *allowed.shape)))
-    bias = bias ** np.geomspace(0.01, 0.5, len(runs))[runs]
+    bias = bias ** np.geomspace(0.01, spread, len(runs))[runs]
     m = np.where(runs % 2, guess, 1) * allowed / (2 * max(allowed.shape[1:]))
     m = graduated_assignment(lambda m: _levelled(bias * score.gradient(m), allowed), m)
     held = _rounded(m, allowed)
