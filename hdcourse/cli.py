@@ -213,7 +213,9 @@ def _grade(arguments: argparse.Namespace) -> None:
     from hdcourse.returns.options import Options
 
     given = arguments.roster, arguments.column, arguments.deadline, arguments.late
-    named = arguments.solutions and arguments.solutions.absolute()
+    named = arguments.solutions
+    if named and named.exists():  # unlike the word `none`
+        named = named.absolute()
     options = Options(*(str(one or "") for one in (*given, named)))
     own = (course_folder() or SHIPPED) / "solutions"
     usual = own if own.exists() else SHIPPED / "solutions"

@@ -95,6 +95,10 @@ def test_a_regrade_uses_the_same_solutions_from_any_folder(tmp_path, monkeypatch
     (tmp_path / "mine").rename(tmp_path / "moved")
     assert main(grading(source, tmp_path / "out")) != 0 and "mine" in capsys.readouterr().err
     assert [row["points"] for row in table(tmp_path / "out/grades.csv")] == ["1"]
+    monkeypatch.chdir(tmp_path)
+    Path("moved").rename("solutions")
+    grade(source, tmp_path / "out", "--solutions", "none")
+    assert [row["points"] for row in grade(source, tmp_path / "out")] == ["1"]
 
 
 def test_two_runs_on_one_folder_do_not_collide(tmp_path):
