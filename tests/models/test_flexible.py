@@ -96,6 +96,8 @@ REAL = "cause(bites(a, b), flees(b, a))\n", "cause(nips(x, y), escapes(y, x))\n"
             {"baker": "farmer", "bread": "milk", "child": "villager"},
         ),
         ("attacks(army, fortress)", "attacked-by(tumour, rays)", {"army": "rays"}),
+        ("faster-than(hare, snail)", "slower-than(cart, car)", {"hare": "car"}),
+        ("older(ann, bob)", "younger-than(cy, di)", {"ann": "di"}),
         ("loves(ann, bob)", "hates(cy, di)\nadores(ed, flo)", {"ann": "ed"}),
         ("harms(ann, bob)", "harmless(cy, di)\ndestroys(ed, flo)", {"ann": "ed"}),
         ("increases(ann, bob)", "decreases(cy, di)\nboosts(ed, flo)", {"ann": "ed"}),
@@ -302,6 +304,8 @@ def test_a_relation_written_both_ways_matches_one_way_round():
         ("if(on(a, b), wet(a))", "if(on(a, b), not(wet(a)))"),
         ("cause(on(a, b), wet(a))", "if(on(a, b), not(wet(a)))"),
         ("cause(on(a, b), loves(a, b))", "hates(a, b)"),
+        ("cause(on(a, b), rebels(a, b))", "not(revolts(a, b))"),
+        ("cause(on(a, b), not(rebels(a, b)))", "revolts(a, b)"),
     ],
 )
 def test_no_inference_repeats_or_contradicts_the_target(guess, stated, flexible):
@@ -353,6 +357,11 @@ def test_suggested_lines_mend_a_mismatch(ours, theirs, line):
     ) and f"\n  {line}\n" in before.report(chance=False) + "\n"
     after = align(*pair, vocabulary=before.suggestions)
     assert not after.unmatched.base and set(after.fit.values()) == {1}
+
+
+def test_a_line_about_a_comparative_holds_for_it_with_than():
+    result = align("richer-than(a, b)", "poorer-than(x, y)", vocabulary="converse(richer, poorer)")
+    assert (result.mapping["a"], result.remarks) == ("y", ())
 
 
 def test_a_users_lines_overrule_the_bundled_ones():

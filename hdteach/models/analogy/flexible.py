@@ -30,7 +30,7 @@ def hint(likeness: Vector) -> Vector:
 class Flexible:
     """Two domains and their `score`."""
 
-    ALIKE, reason = "is like it", ""
+    ALIKE, reason = "is known to be like it", ""
 
     def __init__(
         self,

@@ -16,6 +16,7 @@ from hdteach.vsa.algebras import Vector, normalize
 
 NEAR = 0.4  # the cosine from which two names count as near-synonyms
 OPPOSITE = 0.05  # the kinship below which, negated, they count as opposites
+SYNONYM = 0.15  # the kinship above which to deny one is to deny the other
 _SMALL_WORDS = {"a", "an", "the", "is", "are", "has", "of", "to", "by", "in", "on", "for", "with"}
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["e", ""], "ing": ["e", ""]}
 _DENIAL = re.compile(r"(?:un(?!der)|non|dis(?=[aoltb]))(?P<after>\w{4,})|(?P<before>\w{3,})less")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from hdteach.models.analogy.meaning import OPPOSITE, kinship
+from hdteach.models.analogy.meaning import OPPOSITE, SYNONYM, kinship
 from hdteach.models.analogy.vocabulary import Vocabulary, conjuncts, negated, swapped
 from hdteach.relations import Proposition, Term, propositions
 
@@ -84,8 +84,8 @@ class Statements:
         yield fact, not holds
         name, args = fact
         for other, kin in zip(self._predicates, kinship([name], self._predicates)[0], strict=True):
-            if holds and kin < -OPPOSITE:
-                yield Proposition(self.vocabulary.relation(other), args), True
+            if kin > SYNONYM or (holds and kin < -OPPOSITE):
+                yield Proposition(self.vocabulary.relation(other), args), kin < 0 or not holds
         if holds and len(args) > 1:
             # Two things may well cause each other.
             if self.vocabulary.is_one_way(name) and name != self.cause and args[0] != args[1]:

@@ -31,6 +31,9 @@ class Vocabulary:
                 symmetric = line.predicate == "symmetric" or self._symmetric & group.keys()
                 if not (symmetric and len(set(group.values())) == 2):
                     self._add(line, group)
+        for name, group in list(self._groups.items()):  # faster-than is faster
+            if self.is_one_way(name) and (longer := f"{name}-than") not in self._groups:
+                self._groups[longer], group[longer] = group, group[name]
 
     def relation(self, name: str) -> str:
         """The one name that stands for this one, its synonyms and its converses."""
@@ -114,6 +117,7 @@ def sorted_out(
     """The lines about relations, the entities that `same` pins, and a remark on each idle line."""
     ours, theirs = entities(base), entities(target)
     used = {fact.predicate for fact in propositions([*base, *target])}
+    used |= {name.removesuffix("-than") for name in used}
     pins, relational = dict[str, str](), []
     for line in sorted(lines, key=str):
         names = _names(line)
