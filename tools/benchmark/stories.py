@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import dok_array
 
 from hdteach.data import AnalogyPair
 from hdteach.models.analogy import similarity, softassign
@@ -88,15 +89,16 @@ def by_places(base: Lines, target: Lines) -> dict[str, str]:
     facts = ours, theirs = propositions(base), propositions(target)
     rows, columns = ([*entities(some), *some] for some in facts)
     cosines = similarity([p.predicate for p in ours], [q.predicate for q in theirs]).clip(0)
-    links = np.zeros((len(rows), len(columns)) * 2)
+    m = np.full((len(rows), len(columns)), 1 / max(len(rows), len(columns)))
+    links = dok_array((m.size, m.size))
     for (p, q), cosine in zip(product(ours, theirs), cosines.flat, strict=True):
         for (j, a), (k, b) in product(enumerate(p.args), enumerate(q.args)):
             if type(a) is type(b):
-                place = rows.index(p), columns.index(q), rows.index(a), columns.index(b)
-                links[place] += (0.15 + 0.85 * cosine**2) * (1 if j == k else 0.3)
-    links += links.transpose(2, 3, 0, 1)
-    m = np.full(links.shape[:2], 1 / max(links.shape))
+                ends = [rows.index(p), rows.index(a)], [columns.index(q), columns.index(b)]
+                whole, part = np.ravel_multi_index(ends, m.shape)
+                links[whole, part] += (0.15 + 0.85 * cosine**2) * (1 if j == k else 0.3)
+    links = (links + links.T).tocsr()
     for gain in np.linspace(1, 20, 40):
-        m = softassign(gain * np.tensordot(links, m))
+        m = softassign(gain * (links @ m.ravel()).reshape(m.shape))
     chosen = linear_sum_assignment(m[: -len(ours), : -len(theirs)], maximize=True)
     return {rows[i]: columns[j] for i, j in zip(*chosen, strict=True)}

@@ -88,14 +88,14 @@ def rows() -> Iterator[Row]:
     align("a(b)", "c(d)", flexible=True)  # so that no row pays for the imports
     yield "pairs", "how many", *WAYS, "slowest, s"
     for label, pairs in sets.items():
-        cells, slowest = [], 0.0
+        cells = []
         for way in WAYS.values():
             timed = [once(partial(way, pair.base, pair.target)) for pair in pairs]
             right = (
                 p.expected.items() <= m.items() for p, (_, m) in zip(pairs, timed, strict=True)
             )
             cells.append(str(sum(right)))
-            slowest = max(slowest, *(seconds for seconds, _ in timed))
+        slowest = max(seconds for seconds, _ in timed)  # of the last way
         yield label, str(len(pairs)), *cells, f"{slowest:.1f}"
 
 

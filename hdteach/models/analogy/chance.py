@@ -17,7 +17,7 @@ from hdteach.models.analogy.problem import Problem
 from hdteach.relations import Proposition, Term, propositions
 
 _SHUFFLES = 19  # the fewest that can give p = 0.05
-_ENOUGH = 0.4
+_ENOUGH = 0.45
 _ENOUGH_BY_WORDS = 0.6  # if no shuffle changes the score: what two lone near-synonyms get
 _SWAPS = 3  # for each argument
 

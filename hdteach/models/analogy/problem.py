@@ -10,13 +10,13 @@ from hdteach.models.analogy.distributed import anneal
 from hdteach.models.analogy.flexible import Flexible, Likeness
 from hdteach.models.analogy.reading import Reading
 from hdteach.models.analogy.score import Name
-from hdteach.models.analogy.search import climb, pinned
+from hdteach.models.analogy.search import climb, pinned, search
 from hdteach.models.analogy.strict import Strict
 from hdteach.models.analogy.vocabulary import DEFAULT, Vocabulary
 from hdteach.relations import Proposition
 from hdteach.vsa.algebras import Vector
 
-_WORK = 500_000  # entries of m in all runs together; a large pair gets fewer runs
+_WORK = 400_000  # entries of m in all runs together; a large pair gets fewer runs
 _RUNS_READ = 16
 
 
@@ -50,7 +50,7 @@ class Problem:
         if self.dim is not None and isinstance(self.matcher, Strict):
             tables = list(anneal(self.matcher, self.runs, rng, self.dim))
         else:
-            ends = climb(score, np.repeat([self._allowed], self._runs, axis=0), rng)
+            ends = search(score, self._allowed, self._runs, rng)
             distinct = {m.tobytes(): m for m in ends[np.argsort(-score(ends), kind="stable")]}
             tables = list(distinct.values())[:_RUNS_READ]
         alike = self.likeness or {}  # what the entities are called only breaks a tie
@@ -73,12 +73,11 @@ class Problem:
         score.paired(promise)[:] = 0
         promise[[not isinstance(node, str) for node in score.rows]] *= 1e-6  # entities first
         order = np.argsort(-promise, axis=None, kind="stable")[: np.count_nonzero(promise)]
-        starts = [
-            pinned(allowed, np.arange(m.size).reshape(m.shape) == n) for n in order[: self._runs]
-        ]
-        if not starts:
+        if not len(order):
             return None
-        ends = climb(score, np.array(starts), np.random.default_rng(self.seed), spread=0.01)
+        forced = np.equal.outer(order[: self._runs], np.arange(m.size).reshape(m.shape))
+        jitter = np.random.default_rng(self.seed).uniform(0.9, 1.1, forced.shape)  # breaks ties
+        ends = climb(score, pinned(allowed, forced) * jitter)
         rivals = [other for other in map(self._read, ends) if any(other.differs(reading))]
         return max(rivals, key=lambda other: (other.differs(reading)[0], other.score), default=None)
 

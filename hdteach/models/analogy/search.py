@@ -16,6 +16,7 @@ from hdteach.models.analogy.score import Score
 from hdteach.vsa.algebras import Vector
 
 _POLISHES = 4
+_KEPT = 0.6  # of the best table's pairings, in a second try
 
 
 def softassign(benefit: Vector, rounds: int = 10) -> Vector:
@@ -53,16 +54,24 @@ def graduated_assignment(
     return m
 
 
-def climb(score: Score, allowed: Vector, rng: np.random.Generator, spread: float = 0.5) -> Vector:
-    """A table of 0s and 1s for each table of `allowed` pairings.
+def search(score: Score, allowed: Vector, runs: int, rng: np.random.Generator) -> Vector:
+    """A table of 0s and 1s for each run, and for a few more that try to better the best of them.
 
     Every second run starts from a guess, and the others level. A start is soon forgotten, so each
-    run also keeps a random bias, which grows from next to none in the first to `spread` in the last.
+    run also keeps a random bias, which is larger in the later ones.
     """
-    runs = np.arange(len(allowed))[:, None, None]
-    guess, bias = np.exp(rng.normal(size=(2, *allowed.shape)))
-    bias = bias ** np.geomspace(0.01, spread, len(runs))[runs]
-    m = np.where(runs % 2, guess, 1) * allowed / (2 * max(allowed.shape[1:]))
+    guesses, bias = np.exp(rng.normal(size=(2, runs, *allowed.shape)))
+    guesses[::2] = 1
+    ends = climb(score, guesses * allowed, bias ** np.geomspace(0.01, 0.5, runs)[:, None, None])
+    kept = ends[score(ends).argmax()] * (rng.random((min(runs - 1, 4), *allowed.shape)) < _KEPT)
+    if not len(kept):
+        return ends
+    return np.vstack([ends, climb(score, (1 + kept * max(allowed.shape)) * allowed)])
+
+
+def climb(score: Score, starts: Vector, bias: Vector | float = 1) -> Vector:
+    """A table of 0s and 1s for each start, in which 1 is level and 0 bars a pairing."""
+    allowed, m = starts > 0, starts / (2 * max(starts.shape[1:]))
     m = graduated_assignment(lambda m: _levelled(bias * score.gradient(m), allowed), m)
     held = _rounded(m, allowed)
     for _ in range(_POLISHES):  # weak pairings stay vague until the strong ones are certain
