@@ -3,7 +3,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from hdteach.data import load_domains
@@ -102,7 +102,7 @@ def test_the_classic_analogies(base, target, mapping, inference, dim, floor):
 
 
 def test_it_reaches_the_exact_optimum_on_planted_analogies():
-    gaps = np.array([optimum(*pair) - align(*pair).score for pair in map(planted, range(80))])
+    gaps = np.array([optimum(*pair) - align(*pair).score for pair in map(planted, range(150))])
     assert gaps.min() == 0 and np.mean(gaps == 0) >= 0.95
 
 
@@ -115,7 +115,6 @@ def test_runs_with_new_vectors_take_the_distributed_circuit_further_than_reading
     assert reached(8, 10_000) > max(reached(8, 4), reached(1, 10_000))
 
 
-@settings(max_examples=25)
 @given(st.integers(0, 2**32))
 def test_a_mapping_is_one_to_one_and_structurally_consistent(seed):
     base, target = planted(seed)
@@ -129,7 +128,6 @@ def test_a_mapping_is_one_to_one_and_structurally_consistent(seed):
     assert not set(result.inferences) & set(propositions(target))
 
 
-@settings(max_examples=15)
 @given(st.integers(0, 2**32))
 def test_renaming_keeps_the_score_and_shuffling_changes_nothing(seed):
     rng, originals = np.random.default_rng(seed), planted(seed)

@@ -74,7 +74,11 @@ def test_it_reaches_the_exhaustive_optimum():
             names = dict(zip("abcd", images, strict=True))
             table = np.array([[by_the_formula(p, q, names) for q in target] for p in base])
             best = max(best, table[linear_sum_assignment(table, maximize=True)].sum())
-        gaps.append(best - align(base, target, vectors=False).score)
+        result = align(base, target, vectors=False)
+        mapping = dict.fromkeys("abcd") | result.mapping
+        table = np.array([[by_the_formula(p, q, mapping) for q in target] for p in base])
+        gaps.append(best - table[linear_sum_assignment(table, maximize=True)].sum())
+        assert result.score < best + 1e-6
     assert min(gaps) > -1e-6 and np.mean(np.array(gaps) < 1e-6) >= 0.95
 
 
@@ -243,6 +247,13 @@ def test_a_word_without_a_vector_is_near_the_words_that_share_its_senses():
     assert "cudgel" not in load_vectors()
     near, far = likeness(["cudgels"], ["hits", "sings"])[0]
     assert near > NEAR > far
+    assert likeness([], ["hits"]).shape == likeness(["hits"], []).T.shape == (0, 1)
+
+
+@pytest.mark.parametrize(("verb", "partner"), [("spread", "p"), ("sings", None)])
+def test_a_line_that_shares_no_name_is_matched_only_if_its_verb_is_somewhat_alike(verb, partner):
+    result = align(REAL[0] + "set(hunters, net)", REAL[1] + f"{verb}(p, q)", flexible=True)
+    assert result.mapping.get("hunters") == partner
 
 
 def test_a_line_that_only_joins_entities_is_matched_too():
@@ -361,6 +372,11 @@ def test_suggested_lines_mend_a_mismatch(ours, theirs, line):
 
 def test_a_line_about_a_comparative_holds_for_it_with_than():
     result = align("richer-than(a, b)", "poorer-than(x, y)", vocabulary="converse(richer, poorer)")
+    assert (result.mapping["a"], result.remarks) == ("y", ())
+
+
+def test_a_users_line_reaches_a_relation_by_any_of_its_bundled_names():
+    result = align("less(a, b)", "exceeds(x, y)", vocabulary="same(greater-than, exceeds)")
     assert (result.mapping["a"], result.remarks) == ("y", ())
 
 

@@ -21,6 +21,7 @@ _SMALL_WORDS = {"a", "an", "the", "is", "are", "has", "of", "to", "by", "in", "o
 _ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["e", ""], "ing": ["e", ""]}
 _DENIAL = re.compile(r"(?:un(?!der)|non|dis(?=[aoltb]))(?P<after>\w{4,})|(?P<before>\w{3,})less")
 _ANY_TWO = 0.2  # about the cosine of the synonyms of two verbs that are picked at random
+_WIDTH = 128  # of the bundled vectors
 _INFLECTION = 0.4  # a lower cosine means a false stem, as "even" is of "evening"
 
 
@@ -67,7 +68,7 @@ def likeness(names: Sequence[str], others: Sequence[str], vectors: Any = None) -
     >>> likeness(["attacks"], ["assaults", "defends", "zorp"]).round()
     array([[ 1., -1.,  0.]])
     """
-    ours, theirs = (np.array([*map(synonyms, some)], ndmin=2) for some in (names, others))
+    ours, theirs = (np.reshape([*map(synonyms, some)], (-1, _WIDTH)) for some in (names, others))
     beyond_chance = ((ours @ theirs.T - _ANY_TWO) / (1 - _ANY_TWO)).clip(0).round(6)
     alike = np.maximum(similarity(names, others, vectors), beyond_chance)
     return np.where(kinship(names, others) < -OPPOSITE, -1, alike)
@@ -174,8 +175,8 @@ def _sense_vectors() -> Vector:
     """A row for each sense: the sum of its words, of which the ambiguous ones count for less."""
     table, thesaurus = _bundled(), load_thesaurus()
     numbers = {word: [int(n) for n in text.split()] for word, text in thesaurus.items()}
-    rows = np.zeros((1 + max(map(max, filter(None, numbers.values()))), 128), np.float32)
+    rows = np.zeros((1 + max(map(max, filter(None, numbers.values()))), _WIDTH), np.float32)
     for word in filter(table.__contains__, numbers):
-        own = [n for n in numbers[word] if n > 0]
-        rows[own] += table[word] / np.linalg.norm(table[word]) / len(own or [0]) ** 0.5
+        if own := [n for n in numbers[word] if n > 0]:
+            rows[own] += normalize(table[word]) / len(own) ** 0.5
     return normalize(rows)
